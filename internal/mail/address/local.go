@@ -1,0 +1,57 @@
+package address
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Quote spells a local part for the envelope, in quotes unless it is a dot-string (RFC 5321 4.1.2).
+func Quote(local string) string {
+	if local == "" || isDotString(local) {
+		return local
+	}
+	return quoted(local)
+}
+
+// Unquote undoes [Quote].
+func Unquote(local string) string {
+	if len(local) < 2 || local[0] != '"' || local[len(local)-1] != '"' {
+		return local
+	}
+	var plain strings.Builder
+	for i := 1; i < len(local)-1; i++ {
+		if local[i] == '\\' && i < len(local)-2 {
+			i++
+		}
+		plain.WriteByte(local[i])
+	}
+	return plain.String()
+}
+
+// VERP returns base+local=domain@host for the base address base@host, so that a bounce names its recipient.
+func VERP(base, recipient string) string {
+	prefix, host := Split(base)
+	local, domain := Split(ForWire(recipient))
+	return Quote(prefix+"+"+Unquote(local)+"="+domain) + "@" + host
+}
+
+var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+
+func quoted(local string) string { return `"` + escaper.Replace(local) + `"` }
+
+func isDotString(local string) bool {
+	for atom := range strings.SplitSeq(local, ".") {
+		if atom == "" || strings.ContainsFunc(atom, isSpecial) {
+			return false
+		}
+	}
+	return true
+}
+
+func isSpecial(r rune) bool {
+	if r >= utf8.RuneSelf {
+		return !unicode.IsPrint(r)
+	}
+	return r <= ' ' || r == 0x7f || strings.ContainsRune(`()<>[]:;@\,"`, r)
+}
