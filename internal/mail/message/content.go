@@ -1,0 +1,171 @@
+package message
+
+import (
+	"bytes"
+	"cmp"
+	"mime"
+	"slices"
+	"strings"
+)
+
+// MediaType returns the type in lower case, such as "text/plain", or the default
+// if none can be read (RFC 2045 5.2, RFC 2046 5.1.5).
+func (p *Part) MediaType() string {
+	if mediaType := keyword(p.Header.Get("Content-Type")); strings.Contains(mediaType, "/") {
+		return mediaType
+	}
+	if p.inDigest {
+		return "message/rfc822"
+	}
+	return "text/plain"
+}
+
+// Param returns the Content-Type parameter with the given lower-case name, or "".
+func (p *Part) Param(name string) string { return parameters(p.Header.Get("Content-Type"))[name] }
+
+// SetParam sets the Content-Type parameter with the given lower-case name, and keeps the others.
+func (p *Part) SetParam(name, value string) {
+	params := parameters(p.Header.Get("Content-Type"))
+	params[name] = value
+	p.Header.Set("Content-Type", mime.FormatMediaType(p.MediaType(), params))
+}
+
+// Charset returns the charset in lower case, or the default "us-ascii".
+func (p *Part) Charset() string {
+	return cmp.Or(strings.ToLower(strings.Trim(p.Param("charset"), " '")), "us-ascii")
+}
+
+// Encoding returns the transfer encoding in lower case, or the default "7bit".
+func (p *Part) Encoding() string {
+	return cmp.Or(keyword(p.Header.Get("Content-Transfer-Encoding")), "7bit")
+}
+
+func (p *Part) isUnencoded() bool {
+	return slices.Contains([]string{"7bit", "8bit", "binary"}, p.Encoding())
+}
+
+// IsAttachment reports whether the part's disposition is "attachment".
+func (p *Part) IsAttachment() bool {
+	return keyword(p.Header.Get("Content-Disposition")) == "attachment"
+}
+
+// Filename returns the decoded file name, or "". It is the sender's text, and no safe path.
+func (p *Part) Filename() string {
+	return DecodeText(cmp.Or(parameters(p.Header.Get("Content-Disposition"))["filename"], p.Param("name")))
+}
+
+// Decoded returns the body with its transfer encoding undone, as far as it can be.
+func (p *Part) Decoded() []byte {
+	data, _ := p.decode()
+	return data
+}
+
+func (p *Part) decode() (data []byte, exact bool) {
+	switch p.Encoding() {
+	case "base64":
+		return decodeBase64(p.Body())
+	case "quoted-printable":
+		return decodeQuotedPrintable(p.Body()), true
+	}
+	return p.Body(), p.isUnencoded()
+}
+
+// Text returns the decoded body as valid UTF-8, with the sender's line endings
+// and control characters. It is exact if the body is valid in a known transfer
+// encoding and charset; otherwise [Part.SetText] with it would lose something.
+func (p *Part) Text() (text string, exact bool) {
+	data, exact := p.decode()
+	text, valid := toUTF8(p.Charset(), data)
+	return text, exact && valid
+}
+
+// NewText returns an inline text/plain part.
+func NewText(text string) *Part {
+	p := &Part{Header: new(Header)}
+	p.SetText(text)
+	p.Header.Add("Content-Disposition", "inline")
+	return p
+}
+
+// SetText replaces the body by text, as UTF-8 in whole CRLF lines, quoted-printable
+// if it needs an encoding. A text type keeps its subtype and its other parameters;
+// any other becomes text/plain.
+func (p *Part) SetText(text string) {
+	if !strings.HasPrefix(p.MediaType(), "text/") {
+		p.Header.Set("Content-Type", "text/plain")
+	}
+	p.SetParam("charset", "utf-8")
+	data := Normalize([]byte(text))
+	if isPlain(data) {
+		p.setBody("7bit", data)
+	} else {
+		p.setBody("quoted-printable", QuotedPrintable(data))
+	}
+}
+
+// isPlain reports whether text is valid as 7bit and has no line that might be a delimiter.
+func isPlain(text []byte) bool {
+	for line := range bytes.Lines(text) {
+		rest, dashes := bytes.CutPrefix(line, []byte("--"))
+		if dashes && len(bytes.TrimSpace(rest)) > 0 {
+			return false
+		}
+	}
+	return !HasLongLine(text) && !slices.ContainsFunc(text, func(c byte) bool { return c == 0 || c > '~' })
+}
+
+func (p *Part) setBody(encoding string, body []byte) {
+	p.Header.Set("Content-Transfer-Encoding", encoding)
+	p.setContent(content{body: body}, nil)
+}
+
+func (p *Part) setContent(c content, children []*Part) {
+	p.content, p.Children, p.raw = c, children, nil
+	p.Header.Del("Content-Length")
+	p.Header.Del("Content-MD5")
+	if p.isMessage && !p.Header.Has("MIME-Version") {
+		p.Header.Add("MIME-Version", "1.0")
+	}
+}
+
+// IsContentField reports whether a field of that name describes the body (RFC 2045 section 9).
+func IsContentField(name string) bool {
+	const prefix = "Content-"
+	return len(name) > len(prefix) && strings.EqualFold(name[:len(prefix)], prefix)
+}
+
+// SetContent gives p the body, children and Content-* fields of another part,
+// such as its only child, and keeps p's other fields.
+func (p *Part) SetContent(from *Part) {
+	mediaType, described := from.MediaType(), from.Header.Clone()
+	described.DelFunc(func(name string) bool { return !IsContentField(name) })
+	p.Header.DelFunc(IsContentField)
+	p.Header.fields = append(p.Header.fields, described.fields...)
+	if p.MediaType() != mediaType { // a default that holds only in, or only outside, a digest
+		p.Header.Set("Content-Type", mediaType)
+	}
+	p.setContent(from.content, from.Children)
+}
+
+// ShortenLines re-encodes each part at or below p that has a line too long for
+// SMTP, keeping its decoded bytes. It leaves alone what is signed or cannot be decoded.
+func (p *Part) ShortenLines() {
+	mediaType := p.MediaType()
+	if mediaType == "multipart/signed" {
+		return
+	}
+	for _, child := range p.Children {
+		child.ShortenLines()
+	}
+	// Composite types may not be encoded (RFC 2045 6.4).
+	if strings.HasPrefix(mediaType, "multipart/") || strings.HasPrefix(mediaType, "message/") || !HasLongLine(p.body) {
+		return
+	}
+	switch data, exact := p.decode(); {
+	case !exact:
+	case strings.HasPrefix(mediaType, "text/") && p.Encoding() != "base64":
+		p.setBody("quoted-printable", QuotedPrintable(data))
+	default:
+		p.setBody("base64", encodeBase64(data))
+	}
+}

@@ -1,0 +1,104 @@
+// Package message reads and edits Internet messages over their raw bytes.
+//
+// Whatever a caller does not change stays byte for byte, so signatures survive.
+// Broken mail is read as well as it can be; only a MIME tree past the stated
+// limits is refused. No value written to a header can add a field or an address.
+package message
+
+import (
+	"bytes"
+	"crypto/rand"
+
+	"pepsi/internal/mail/address"
+)
+
+// MaxLine is the most bytes that a line may have before its CRLF (RFC 5322 2.1.1).
+const MaxLine = 998
+
+const crlf = "\r\n"
+
+// Normalize turns bare LF and bare CR into CRLF and ends the last line.
+// If there is nothing to do it returns raw itself.
+func Normalize(raw []byte) []byte {
+	if isNormal(raw) {
+		return raw
+	}
+	out := make([]byte, 0, len(raw)+bytes.Count(raw, []byte("\n"))+len(crlf))
+	for line := range bytes.Lines(raw) {
+		for piece := range bytes.SplitSeq(trimEOL(line), []byte("\r")) {
+			out = append(append(out, piece...), crlf...)
+		}
+	}
+	return out
+}
+
+func isNormal(raw []byte) bool {
+	lines := 0
+	for line := range bytes.Lines(raw) {
+		if !bytes.HasSuffix(line, []byte(crlf)) {
+			return false
+		}
+		lines++
+	}
+	return lines == bytes.Count(raw, []byte("\r"))
+}
+
+// HasLongLine reports whether text has a line of more than [MaxLine] bytes.
+func HasLongLine(text []byte) bool {
+	for line := range bytes.Lines(text) {
+		if len(trimEOL(line)) > MaxLine {
+			return true
+		}
+	}
+	return false
+}
+
+// trimEOL removes one line ending.
+func trimEOL(line []byte) []byte {
+	return bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r"))
+}
+
+// Split cuts a message into its header, with the last field's CRLF, and its
+// body; the empty line between them is in neither. A line that is no field
+// starts the body. An mbox "From " line above the header is left out.
+func Split(raw []byte) (header, body []byte) {
+	first, rest, _ := bytes.Cut(raw, []byte("\n"))
+	if bytes.HasPrefix(first, []byte("From ")) && nameLength(first) == 0 && nameLength(rest) > 0 {
+		raw = rest
+	}
+	end := 0
+	for line := range bytes.Lines(raw) {
+		if len(trimEOL(line)) == 0 {
+			return raw[:end:end], raw[end+len(line):]
+		}
+		if continues := end > 0 && isBlank(line[0]); !continues && nameLength(line) == 0 {
+			break
+		}
+		end += len(line)
+	}
+	return raw[:end:end], raw[end:]
+}
+
+// nameLength returns the length of the field name that starts line, or 0.
+// Blanks may stand before the colon (RFC 5322 4.5).
+func nameLength[T string | []byte](line T) int {
+	n := 0
+	for n < len(line) && line[n] > ' ' && line[n] <= '~' && line[n] != ':' {
+		n++
+	}
+	colon := n
+	for colon < len(line) && isBlank(line[colon]) {
+		colon++
+	}
+	if colon == len(line) || line[colon] != ':' {
+		return 0
+	}
+	return n
+}
+
+func isBlank(c byte) bool { return c == ' ' || c == '\t' }
+
+// NewID returns a new value for Message-ID, with its angle brackets.
+func NewID(domain string) string {
+	return "<" + rand.Text() + "@" + address.CanonicalDomain(domain) + ">"
+}

@@ -1,0 +1,187 @@
+package message
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+)
+
+// The limits of [Parse].
+const (
+	MaxDepth = 50     // levels of parts below the message
+	MaxParts = 10_000 // parts below the message, at all levels together
+)
+
+// ErrTooComplex is wrapped by the error for a message past [MaxDepth] or [MaxParts].
+var ErrTooComplex = errors.New("the message is too complex")
+
+// Part is a message or one of its MIME parts. It shares the bytes that it was parsed from.
+type Part struct {
+	Header *Header
+	// Children are a multipart's parts, or the one message in a message/rfc822.
+	// They may be edited, replaced, removed and added to. A multipart in which
+	// no part can be found has none, and is kept like any other content.
+	Children []*Part
+
+	content
+	isMessage bool
+	inDigest  bool
+	raw       []byte  // header and body as parsed; nil at the top, and once the content is replaced
+	rawFields []field // the header as parsed
+}
+
+// content is a body as parsed.
+type content struct {
+	body              []byte
+	parsed            []*Part // the Children that body holds
+	boundary          string
+	preamble, closing []byte
+}
+
+// Parse splits a message, given as [Split] returns it, into its MIME parts.
+// It fails only with [ErrTooComplex].
+func Parse(header, body []byte) (*Part, error) {
+	root := &Part{Header: ParseHeader(header), content: content{body: body}, isMessage: true}
+	parts := 0
+	if err := root.parse(0, &parts); err != nil {
+		return nil, err
+	}
+	return root, nil
+}
+
+func (p *Part) parse(depth int, parts *int) error {
+	var pieces [][]byte
+	mediaType := p.MediaType()
+	multipart := strings.HasPrefix(mediaType, "multipart/")
+	switch {
+	case multipart:
+		pieces = p.cut(strings.TrimRight(p.Param("boundary"), " \t"))
+	case (mediaType == "message/rfc822" || mediaType == "message/global") && p.isUnencoded():
+		pieces = [][]byte{p.body}
+	}
+	if *parts += len(pieces); *parts > MaxParts {
+		return fmt.Errorf("%w: it has more than %d MIME parts", ErrTooComplex, MaxParts)
+	}
+	if len(pieces) > 0 && depth == MaxDepth {
+		return fmt.Errorf("%w: its MIME parts are nested more than %d deep", ErrTooComplex, MaxDepth)
+	}
+	for _, raw := range pieces {
+		header, body := Split(raw)
+		child := &Part{
+			Header: ParseHeader(header), content: content{body: body}, raw: raw,
+			isMessage: !multipart, inDigest: mediaType == "multipart/digest",
+		}
+		child.rawFields = slices.Clone(child.Header.fields)
+		if err := child.parse(depth+1, parts); err != nil {
+			return err
+		}
+		p.parsed = append(p.parsed, child)
+	}
+	p.Children = slices.Clone(p.parsed)
+	return nil
+}
+
+// cut returns what lies between the body's delimiter lines (RFC 2046 5.1.1), and
+// notes what lies around them. It gives up once it has more than MaxParts.
+func (c *content) cut(boundary string) (pieces [][]byte) {
+	if boundary == "" {
+		return nil
+	}
+	dashes := []byte("--" + boundary)
+	start, next := -1, 0
+	for line := range bytes.Lines(c.body) {
+		at := next
+		next += len(line)
+		rest, found := bytes.CutPrefix(line, dashes)
+		if !found {
+			continue
+		}
+		rest, closes := bytes.CutPrefix(rest, []byte("--"))
+		if len(bytes.TrimLeft(rest, " \t\r\n")) > 0 || closes && start < 0 {
+			continue
+		}
+		if start < 0 {
+			c.boundary, c.preamble = boundary, c.body[:at:at]
+		} else {
+			pieces = append(pieces, slices.Clip(trimEOL(c.body[start:at])))
+		}
+		if closes {
+			c.closing = c.body[at:]
+		}
+		if closes || len(pieces) > MaxParts {
+			return pieces
+		}
+		start = next
+	}
+	if start >= 0 {
+		pieces = append(pieces, c.body[start:])
+	}
+	return pieces
+}
+
+// Frame returns a multipart's boundary, what came before its first delimiter
+// line, and its closing delimiter line with all that followed, if it had one.
+// The boundary is empty for any other part.
+func (p *Part) Frame() (boundary string, preamble, closing []byte) {
+	return p.boundary, p.preamble, p.closing
+}
+
+// Walk yields p and every part below it, each before its children.
+func (p *Part) Walk() iter.Seq[*Part] {
+	return func(yield func(*Part) bool) { p.walk(yield) }
+}
+
+func (p *Part) walk(yield func(*Part) bool) bool {
+	return yield(p) && !slices.ContainsFunc(p.Children, func(child *Part) bool { return !child.walk(yield) })
+}
+
+// Body returns the body as it is sent: the very bytes that were parsed, unless
+// something in it was changed. Then the changed part and the delimiters above
+// it are written anew, and all else is as it was.
+func (p *Part) Body() []byte {
+	if p.bodyIntact() {
+		return p.body
+	}
+	return p.appendBody(make([]byte, 0, len(p.body)))
+}
+
+// Bytes returns the header, an empty line and the body.
+func (p *Part) Bytes() []byte { return p.appendTo(nil) }
+
+func (p *Part) intact() bool {
+	return p.raw != nil && slices.Equal(p.Header.fields, p.rawFields) && p.bodyIntact()
+}
+
+func (p *Part) bodyIntact() bool {
+	return slices.EqualFunc(p.Children, p.parsed, func(now, was *Part) bool { return now == was && now.intact() })
+}
+
+func (p *Part) appendTo(out []byte) []byte {
+	if p.intact() {
+		return append(out, p.raw...)
+	}
+	return p.appendBody(append(append(out, p.Header.Bytes()...), crlf...))
+}
+
+func (p *Part) appendBody(out []byte) []byte {
+	if p.bodyIntact() {
+		return append(out, p.body...)
+	}
+	if p.boundary == "" {
+		for _, enclosed := range p.Children {
+			out = enclosed.appendTo(out)
+		}
+		return out
+	}
+	out = append(out, p.preamble...)
+	for _, child := range p.Children {
+		out = append(child.appendTo(append(out, "--"+p.boundary+crlf...)), crlf...)
+	}
+	if p.closing == nil {
+		return append(out, "--"+p.boundary+"--"+crlf...)
+	}
+	return append(out, p.closing...)
+}
