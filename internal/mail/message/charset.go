@@ -14,8 +14,10 @@ import (
 	"pepsi/internal/mail/address"
 )
 
-// Mail programs use these names, though no registry has them.
 func init() {
+	// Text with this label often has Windows' quotes and dashes, and readers show them.
+	charset.RegisterEncoding("iso-8859-1", charmap.Windows1252)
+	// Mail programs use these names, though no registry has them.
 	charset.RegisterEncoding("cp-850", charmap.CodePage850)
 	charset.RegisterEncoding("cp932", japanese.ShiftJIS)
 	charset.RegisterEncoding("cp949", korean.EUCKR)

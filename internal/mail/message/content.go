@@ -82,7 +82,8 @@ func (p *Part) Text() (text string, exact bool) {
 // NewText returns an inline text/plain part.
 func NewText(text string) *Part {
 	p := &Part{Header: new(Header)}
-	p.SetText(text)
+	p.Header.Add("Content-Type", "text/plain; charset=utf-8")
+	p.setText(text)
 	p.Header.Add("Content-Disposition", "inline")
 	return p
 }
@@ -95,7 +96,11 @@ func (p *Part) SetText(text string) {
 		p.Header.Set("Content-Type", "text/plain")
 	}
 	p.SetParam("charset", "utf-8")
-	data := Normalize([]byte(text))
+	p.setText(text)
+}
+
+func (p *Part) setText(text string) {
+	data := Normalize([]byte(strings.ToValidUTF8(text, "\uFFFD")))
 	if isPlain(data) {
 		p.setBody("7bit", data)
 	} else {
@@ -107,7 +112,7 @@ func (p *Part) SetText(text string) {
 func isPlain(text []byte) bool {
 	for line := range bytes.Lines(text) {
 		rest, dashes := bytes.CutPrefix(line, []byte("--"))
-		if dashes && len(bytes.TrimSpace(rest)) > 0 {
+		if dashes && len(bytes.Trim(rest, " \t\r\n")) > 0 {
 			return false
 		}
 	}

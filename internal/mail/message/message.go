@@ -60,12 +60,10 @@ func trimEOL(line []byte) []byte {
 
 // Split cuts a message into its header, with the last field's CRLF, and its
 // body; the empty line between them is in neither. A line that is no field
-// starts the body. An mbox "From " line above the header is left out.
+// starts the body, as it would at the next hop. A byte order mark or an mbox
+// "From " line above the header is left out.
 func Split(raw []byte) (header, body []byte) {
-	first, rest, _ := bytes.Cut(raw, []byte("\n"))
-	if bytes.HasPrefix(first, []byte("From ")) && nameLength(first) == 0 && nameLength(rest) > 0 {
-		raw = rest
-	}
+	raw = trimLeader(raw)
 	end := 0
 	for line := range bytes.Lines(raw) {
 		if len(trimEOL(line)) == 0 {
@@ -77,6 +75,18 @@ func Split(raw []byte) (header, body []byte) {
 		end += len(line)
 	}
 	return raw[:end:end], raw[end:]
+}
+
+// trimLeader removes what a saved file may have before its first field.
+func trimLeader(raw []byte) []byte {
+	rest := bytes.TrimPrefix(raw, []byte("\uFEFF"))
+	if bytes.HasPrefix(rest, []byte("From ")) && nameLength(rest) == 0 {
+		_, rest, _ = bytes.Cut(rest, []byte("\n"))
+	}
+	if nameLength(rest) == 0 {
+		return raw
+	}
+	return rest
 }
 
 // nameLength returns the length of the field name that starts line, or 0.

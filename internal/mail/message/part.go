@@ -60,7 +60,9 @@ func (p *Part) parse(depth int, parts *int) error {
 	case multipart:
 		pieces = p.cut(strings.TrimRight(p.Param("boundary"), " \t"))
 	case (mediaType == "message/rfc822" || mediaType == "message/global") && p.isUnencoded():
-		pieces = [][]byte{p.body}
+		if len(p.body) > 0 {
+			pieces = [][]byte{p.body}
+		}
 	}
 	if *parts += len(pieces); *parts > MaxParts {
 		return fmt.Errorf("%w: it has more than %d MIME parts", ErrTooComplex, MaxParts)
@@ -91,15 +93,9 @@ func (c *content) cut(boundary string) (pieces [][]byte) {
 		return nil
 	}
 	dashes := []byte("--" + boundary)
-	start, next := -1, 0
-	for line := range bytes.Lines(c.body) {
-		at := next
-		next += len(line)
-		rest, found := bytes.CutPrefix(line, dashes)
-		if !found {
-			continue
-		}
-		rest, closes := bytes.CutPrefix(rest, []byte("--"))
+	start := -1
+	for at, line := range linesWithPrefix(c.body, dashes) {
+		rest, closes := bytes.CutPrefix(line[len(dashes):], []byte("--"))
 		if len(bytes.TrimLeft(rest, " \t\r\n")) > 0 || closes && start < 0 {
 			continue
 		}
@@ -114,12 +110,34 @@ func (c *content) cut(boundary string) (pieces [][]byte) {
 		if closes || len(pieces) > MaxParts {
 			return pieces
 		}
-		start = next
+		start = at + len(line)
 	}
 	if start >= 0 {
 		pieces = append(pieces, c.body[start:])
 	}
 	return pieces
+}
+
+// linesWithPrefix yields the offset and text of each line that starts with prefix.
+// It searches rather than visit every line, since each level of nesting reads the same bytes again.
+func linesWithPrefix(text, prefix []byte) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		for at := 0; ; {
+			skipped := bytes.Index(text[at:], prefix)
+			if skipped < 0 {
+				return
+			}
+			at += skipped
+			line := text[at:]
+			if end := bytes.IndexByte(line[len(prefix):], '\n'); end >= 0 {
+				line = line[:len(prefix)+end+1]
+			}
+			if (at == 0 || text[at-1] == '\n') && !yield(at, line) {
+				return
+			}
+			at += len(line)
+		}
+	}
 }
 
 // Frame returns a multipart's boundary, what came before its first delimiter
@@ -147,6 +165,9 @@ func (p *Part) Body() []byte {
 	}
 	return p.appendBody(make([]byte, 0, len(p.body)))
 }
+
+// Join undoes [Parse]. If nothing was changed, it returns what was parsed.
+func (p *Part) Join() (header, body []byte) { return p.Header.Bytes(), p.Body() }
 
 // Bytes returns the header, an empty line and the body.
 func (p *Part) Bytes() []byte { return p.appendTo(nil) }
