@@ -1,0 +1,117 @@
+package dsn
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"pepsi/internal/mail/message"
+)
+
+// wordings has the gravest news first.
+var wordings = []struct {
+	action           Action
+	subject, opening string
+}{
+	{Failed, "Your message could not be delivered",
+		"Your message could not be delivered to the following, and no further attempt will be made."},
+	{Delayed, "Your message is delayed",
+		"Your message has not yet reached the following. We are still trying, so there is no need to send it again."},
+	{Delivered, "Your message was delivered",
+		"Your message was delivered to the following."},
+	{Relayed, "Your message was passed on",
+		"Your message was passed on for the following, to a system that does not confirm delivery."},
+}
+
+// advice explains the commoner failures, by the subject and detail of their status (RFC 3463, RFC 7505).
+var advice = map[string]string{
+	"1.1":  "There is no such mailbox. Check the spelling of the address.",
+	"1.2":  "The domain does not exist or takes no mail. Check the part after the @.",
+	"1.3":  "The address is not well formed. Check its spelling.",
+	"1.10": "The domain takes no mail. Check the part after the @.",
+	"2.1":  "The mailbox is disabled.",
+	"2.2":  "The mailbox is full. Try again later.",
+	"2.3":  "The message is too large. Try again with smaller attachments.",
+	"3.4":  "The message is too large. Try again with smaller attachments.",
+	"4.6":  "The message went round in a loop. Please tell your mail administrator.",
+	"4.7":  "We kept trying until the time allowed for delivery ran out.",
+	"6.7":  "A server on the way cannot handle addresses beyond ASCII.",
+}
+
+// subject gives the gravest news.
+func subject(outcomes []outcome) string {
+	i := 0
+	for !has(outcomes, wordings[i].action) {
+		i++
+	}
+	return wordings[i].subject
+}
+
+// explanation is the report's first part, for people. Whatever is not in our own words is indented.
+func (r Report) explanation(outcomes []outcome, original *message.Header, whole bool) part {
+	var text page
+	text.paragraph("", "This is an automatic report from the mail system at "+hostName(r.Hostname)+".")
+	for _, wording := range wordings {
+		if has(outcomes, wording.action) {
+			text.gap()
+			text.paragraph("", wording.opening)
+		}
+		for _, o := range outcomes {
+			if o.Action == wording.action {
+				text.gap()
+				o.explain(&text)
+			}
+		}
+	}
+	text.gap()
+	if whole {
+		text.paragraph("", "Your message is attached.")
+	} else {
+		text.paragraph("", "The header of your message is attached.")
+	}
+	if title := oneLine(original.Text("Subject")); title != "" {
+		text.paragraph("  ", "Subject: "+title)
+	}
+	if !r.Arrived.IsZero() {
+		text.paragraph("  ", "Arrived: "+r.Arrived.Format(time.RFC1123Z))
+	}
+	return encodedPart("text/plain; charset=utf-8", text)
+}
+
+func (o outcome) explain(text *page) {
+	const indent = "    "
+	text.paragraph("  ", o.recipient)
+	if _, cause, _ := strings.Cut(o.Status, "."); o.Action == Failed {
+		text.paragraph(indent, advice[cause])
+	}
+	if o.RemoteMTA != "" && o.Diagnostic != "" {
+		text.paragraph(indent, fmt.Sprintf("The server %s said:", o.RemoteMTA))
+	}
+	text.paragraph(indent, o.Diagnostic)
+}
+
+// page is text in CRLF lines.
+type page []byte
+
+func (p *page) gap() { *p = append(*p, crlf...) }
+
+// paragraph adds text, if there is any, filled to a width that suits a mail reader.
+func (p *page) paragraph(indent, text string) {
+	const width = 72
+	line := ""
+	for word := range strings.FieldsSeq(text) {
+		switch {
+		case line == "":
+			line = indent + word
+		case utf8.RuneCountInString(line+" "+word) <= width:
+			line += " " + word
+		default:
+			*p = append(*p, line+crlf...)
+			line = indent + word
+		}
+	}
+	if line != "" {
+		*p = append(*p, line+crlf...)
+	}
+}
