@@ -1,0 +1,133 @@
+// Package mx finds the hosts that take a domain's mail (RFC 5321 5.1).
+//
+// Only a definite answer from the DNS fails mail, with a [*smtpclient.Refusal].
+// A timeout or a server's fault is a plain error, and never a reason to fall back.
+package mx
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"slices"
+	"strconv"
+	"sync"
+
+	"pepsi/internal/mail/address"
+	"pepsi/internal/mail/smtpclient"
+)
+
+// Each address can cost a timeout, so a domain cannot have us try as many as it likes.
+const (
+	maxExchangers = 10
+	maxAddresses  = 20 // shared evenly, so that a crowded exchanger cannot hide the next
+)
+
+// Exchangers returns the addresses of a domain's mail exchangers, best first and
+// shuffled within one preference. If one of them is named self, only better ones
+// count: mail to the others would come back.
+func (r *Resolver) Exchangers(ctx context.Context, domain string, port int, self string) ([]smtpclient.Host, error) {
+	if ip, ok := address.Literal(domain); ok {
+		return hostsAt(domain, port, ip), nil
+	}
+	if err := address.CheckDomain(domain); err != nil {
+		return nil, refusef("5.1.2", "%v", err)
+	}
+	domain = address.CanonicalDomain(domain)
+
+	records, err := r.lookupMX(ctx, domain)
+	if err != nil {
+		return nil, err
+	}
+	implicit := len(records) == 0
+	if implicit {
+		records = []*net.MX{{Host: domain}}
+	}
+	names, err := usable(records, domain, address.CanonicalDomain(self))
+	if err != nil {
+		return nil, err
+	}
+
+	hosts, err := r.resolveAll(ctx, names, port)
+	switch {
+	case len(hosts) > 0:
+		return hosts, nil
+	case err != nil:
+		return nil, err
+	case implicit:
+		return nil, refusef("5.1.2", "the domain %s does not exist, or has no MX or address record", domain)
+	}
+	// The domain means to take mail, so its owner may yet repair this.
+	return nil, fmt.Errorf("no mail exchanger of %s has an address", domain)
+}
+
+// usable returns the names to try, given the records in order of preference.
+func usable(records []*net.MX, domain, self string) ([]string, error) {
+	records = slices.DeleteFunc(records, func(mx *net.MX) bool { return mx.Host == "." })
+	if len(records) == 0 {
+		return nil, refusef("5.1.10", "the domain %s accepts no mail: it has a null MX record", domain) // RFC 7505
+	}
+	us := slices.IndexFunc(records, func(mx *net.MX) bool { return address.CanonicalDomain(mx.Host) == self })
+	var names []string
+	for _, mx := range records[:min(len(records), maxExchangers)] {
+		if us < 0 || mx.Pref < records[us].Pref {
+			names = append(names, address.CanonicalDomain(mx.Host))
+		}
+	}
+	if len(names) == 0 {
+		return nil, refusef("5.4.6", "mail for %s would loop: its best mail exchanger is this host, %s", domain, self)
+	}
+	return names, nil
+}
+
+// resolveAll returns the addresses that it finds, each once, and the first look-up that failed.
+func (r *Resolver) resolveAll(ctx context.Context, names []string, port int) ([]smtpclient.Host, error) {
+	ips, errs := make([][]netip.Addr, len(names)), make([]error, len(names))
+	var lookups sync.WaitGroup
+	for i, name := range names {
+		// The final dot keeps the search domains out of it.
+		lookups.Go(func() { ips[i], errs[i] = r.lookupIP(ctx, name+".", maxAddresses/len(names)) })
+	}
+	lookups.Wait()
+
+	var hosts []smtpclient.Host
+	for i, name := range names {
+		for _, host := range hostsAt(name, port, ips[i]...) {
+			if !slices.ContainsFunc(hosts, func(h smtpclient.Host) bool { return h.Addr == host.Addr }) {
+				hosts = append(hosts, host)
+			}
+		}
+	}
+	return hosts, cmp.Or(errs...)
+}
+
+// Host returns the addresses of a smarthost, given by name or IP address. No
+// error is final: the name is the operator's, and no fault of the mail.
+func (r *Resolver) Host(ctx context.Context, name string, port int) ([]smtpclient.Host, error) {
+	if ip, ok := address.Literal(name); ok {
+		return hostsAt(name, port, ip), nil
+	}
+	name = address.CanonicalDomain(name)
+	if name == "localhost" {
+		return hostsAt(name, port, netip.AddrFrom4([4]byte{127, 0, 0, 1}), netip.IPv6Loopback()), nil
+	}
+	ips, err := r.lookupIP(ctx, name, maxAddresses)
+	if len(ips) == 0 {
+		return nil, cmp.Or(err, errors.New("the host "+name+" has no address"))
+	}
+	return hostsAt(name, port, ips...), nil
+}
+
+func hostsAt(name string, port int, ips ...netip.Addr) []smtpclient.Host {
+	hosts := make([]smtpclient.Host, len(ips))
+	for i, ip := range ips {
+		hosts[i] = smtpclient.Host{Name: name, Addr: net.JoinHostPort(ip.Unmap().String(), strconv.Itoa(port))}
+	}
+	return hosts
+}
+
+func refusef(status, format string, args ...any) error {
+	return &smtpclient.Refusal{Status: status, Reason: fmt.Sprintf(format, args...)}
+}

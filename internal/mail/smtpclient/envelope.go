@@ -1,0 +1,118 @@
+package smtpclient
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"pepsi/internal/mail/address"
+	"pepsi/internal/mail/dsn"
+)
+
+// The longest values that a server must take (RFC 3461 4.2, 4.4).
+const (
+	maxORCPT = 500
+	maxEnvID = 100
+)
+
+// path spells an address for MAIL or RCPT, and reports whether that can be
+// done safely. It is laxer than [address.Check]: the server is the judge.
+func path(addr string) (string, bool) {
+	local, domain := address.Split(address.ForWire(addr))
+	local = address.Quote(address.Unquote(local))
+	if domain == "" {
+		return local, isText(addr)
+	}
+	return local + "@" + domain, isText(addr) && (address.CheckDomain(domain) == nil || address.IsLiteral(domain))
+}
+
+func isText(s string) bool {
+	return utf8.ValidString(s) && !strings.ContainsFunc(s, unicode.IsControl)
+}
+
+// mailCommand asks only for what the server offers and this copy needs.
+func (d *delivery) mailCommand(offers extensions) string {
+	command := "MAIL FROM:<" + d.from + ">"
+	if offers.size {
+		command += " SIZE=" + strconv.FormatInt(contentSize(d.mail.Content), 10)
+	}
+	if offers.eightBit && slices.ContainsFunc(d.mail.Content, has8Bit) {
+		command += " BODY=8BITMIME"
+	}
+	if offers.utf8 && slices.ContainsFunc(d.pending, d.needsUTF8) {
+		command += " SMTPUTF8"
+	}
+	if offers.dsn {
+		command += mailParams(d.mail.DSN)
+	}
+	return command
+}
+
+func (d *delivery) rcptCommand(i int, offers extensions) string {
+	command := "RCPT TO:<" + d.to[i] + ">"
+	if offers.dsn {
+		command += rcptParams(d.mail.DSN.For(i))
+	}
+	return command
+}
+
+func (d *delivery) needsUTF8(i int) bool {
+	return !address.IsASCII(d.from) || !address.IsASCII(d.to[i])
+}
+
+// mailParams spells RET and ENVID. Like [rcptParams], it leaves out a value
+// that RFC 3461 forbids, for which a server would refuse the mail itself.
+func mailParams(p dsn.Params) (params string) {
+	if ret := strings.ToUpper(p.Ret); ret == "FULL" || ret == "HDRS" {
+		params += " RET=" + ret
+	}
+	if id := xtext(p.EnvID); id != "" && len(id) <= maxEnvID && isText(p.EnvID) && address.IsASCII(p.EnvID) {
+		params += " ENVID=" + id
+	}
+	return params
+}
+
+// rcptParams spells NOTIFY and ORCPT.
+func rcptParams(r dsn.Recipient) (params string) {
+	asked := slices.DeleteFunc([]string{"NEVER", "SUCCESS", "FAILURE", "DELAY"}, func(keyword string) bool {
+		return !slices.ContainsFunc(r.Notify, func(n string) bool { return strings.EqualFold(n, keyword) })
+	})
+	if len(asked) > 1 && asked[0] == "NEVER" {
+		asked = asked[1:] // NEVER stands alone, and [dsn.Recipient.Wants] heeds the others
+	}
+	if len(asked) > 0 {
+		params += " NOTIFY=" + strings.Join(asked, ",")
+	}
+
+	kind, addr, _ := strings.Cut(r.ORCPT, ";")
+	if kind == "" || addr == "" || !isText(r.ORCPT) {
+		return params
+	}
+	orcpt := xtext(r.ORCPT)
+	if strings.EqualFold(kind, "utf-8") || !address.IsASCII(addr) {
+		orcpt = "utf-8;" + escape(addr, `\+=`, `\x{%02X}`) // RFC 6533 3, in the form that needs no SMTPUTF8
+	}
+	if len(orcpt) <= maxORCPT {
+		params += " ORCPT=" + orcpt
+	}
+	return params
+}
+
+// xtext encodes ASCII text as a parameter's value (RFC 3461 4).
+func xtext(text string) string { return escape(text, "+=", "+%02X") }
+
+// escape rewrites, by format, the specials and all that is not visible ASCII.
+func escape(text, specials, format string) string {
+	var escaped strings.Builder
+	for _, r := range text {
+		if r < '!' || r > '~' || strings.ContainsRune(specials, r) {
+			fmt.Fprintf(&escaped, format, r)
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
+}

@@ -1,0 +1,112 @@
+package smtpclient
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+const (
+	maxReplyBytes = 64 << 10
+	maxTextBytes  = 900 // a diagnostic fits one line of a report
+)
+
+var errBadReply = errors.New("the reply is not SMTP")
+
+// A reply is a server's answer to one command (RFC 5321 4.2).
+type reply struct {
+	code  int      // 200 to 599; zero until the reply has been read
+	lines []string // cleaned, and without the code
+}
+
+// readReply reads one reply. Of a line longer than the reader's buffer, it keeps the start.
+func readReply(in *bufio.Reader) (reply, error) {
+	var r reply
+	last, midLine := false, false
+	for size := 0; !last || midLine; {
+		chunk, err := in.ReadSlice('\n')
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			return reply{}, err
+		}
+		if size += len(chunk); size > maxReplyBytes {
+			return reply{}, fmt.Errorf("%w: it is longer than %d bytes", errBadReply, maxReplyBytes)
+		}
+		if !midLine {
+			line := strings.TrimRight(string(chunk), "\r\n") + " "
+			code, err := strconv.Atoi(line[:min(3, len(line))])
+			if err != nil || code < 200 || code > 599 || line[3] != ' ' && line[3] != '-' {
+				return reply{}, fmt.Errorf("%w: %.80q", errBadReply, chunk)
+			}
+			r.code, r.lines, last = code, append(r.lines, clean(line[4:])), line[3] == ' '
+		}
+		midLine = err != nil
+	}
+	return r, nil
+}
+
+// clean makes text safe to store, log and quote: one short line of valid UTF-8.
+func clean(text string) string {
+	// Map also turns each invalid byte into U+FFFD.
+	text = strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return ' '
+	}, text)
+	if len(text) > maxTextBytes {
+		text = strings.ToValidUTF8(text[:maxTextBytes], "")
+	}
+	return strings.TrimSpace(text)
+}
+
+func (r reply) positive() bool  { return r.code/100 == 2 }
+func (r reply) transient() bool { return r.code/100 == 4 }
+func (r reply) permanent() bool { return r.code/100 == 5 }
+
+// String returns the reply on one line.
+func (r reply) String() string {
+	return clean(strconv.Itoa(r.code) + " " + strings.Join(r.lines, " "))
+}
+
+var enhancedCode = regexp.MustCompile(`^[245](\.\d{1,3}\.\d{1,3})(?: |$)`)
+
+// statedDetail returns the reply's enhanced code less its class, as in ".1.1", if it has one (RFC 2034).
+func (r reply) statedDetail() string {
+	if match := enhancedCode.FindStringSubmatch(r.lines[0]); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// impliedDetail holds the basic codes that have one meaning. 550, 552 and 554 have many.
+var impliedDetail = map[int]string{
+	421: ".3.2", 450: ".2.0", 451: ".3.0", 452: ".3.1",
+	500: ".5.2", 501: ".5.4", 502: ".5.1", 503: ".5.1", 504: ".5.4",
+	521: ".3.2", 530: ".7.0", 551: ".1.6", 555: ".5.4", 556: ".1.10",
+}
+
+// detail returns the subject and detail of the reply's status. The class is
+// left to the caller, because servers state ones that contradict their code.
+func (r reply) detail() string {
+	if stated := r.statedDetail(); stated != "" {
+		return stated
+	}
+	if implied, ok := impliedDetail[r.code]; ok {
+		return implied
+	}
+	return ".0.0"
+}
+
+// tooManyRecipients reports whether a reply to RCPT says that the transaction
+// is full. Old servers say so with 552 (RFC 5321 4.5.3.1.10).
+func (r reply) tooManyRecipients() bool {
+	if r.code != 452 && r.code != 552 {
+		return false
+	}
+	stated := r.statedDetail()
+	return stated == ".5.3" || stated == "" && r.code == 452
+}
