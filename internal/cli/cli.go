@@ -1,0 +1,172 @@
+// Package cli is the command line that all programs share: the global options,
+// commands, help, logging and the exit status.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/pflag"
+
+	"pepsi/internal/config"
+)
+
+// Version is that of every program.
+const Version = "0.1.0"
+
+// A Program is an executable and its commands.
+type Program struct {
+	Name     string
+	Summary  string
+	Commands []Command
+}
+
+// A Command is one thing that a program does.
+type Command struct {
+	Name    string // one or more words; empty for a program that does only one thing
+	Args    string // as in the synopsis, such as "LIST [ADDRESS...]"; it also sets how many are allowed
+	Summary string
+	// Setup declares the command's options, and returns what runs once they are parsed.
+	Setup func(*pflag.FlagSet) Run
+}
+
+// Run does a command's work. Its context ends at SIGINT or SIGTERM.
+type Run func(context.Context, *Call) error
+
+// NoOptions is the Setup of a command that has none.
+func NoOptions(run Run) func(*pflag.FlagSet) Run {
+	return func(*pflag.FlagSet) Run { return run }
+}
+
+// A Call is one run of a command.
+type Call struct {
+	Args       []string
+	ConfigPath string // empty for the default
+	Stdin      io.Reader
+	Stdout     io.Writer
+	Stderr     io.Writer
+	Log        *slog.Logger
+	// LibraryLog takes what libraries have to say, and drops it without --verbose.
+	LibraryLog *slog.Logger
+	// LogOptions make a child process log as this one does.
+	LogOptions []string
+}
+
+// Site reads the configuration's shared sections, and fails if they have a fault.
+func (c *Call) Site() (*config.Site, error) {
+	file, err := config.Open(c.ConfigPath)
+	if err != nil {
+		return nil, err
+	}
+	return config.ReadSite(file), file.Err()
+}
+
+type misuse struct{ error }
+
+// Misusef returns an error in the command line itself, for which the exit status is 2.
+func Misusef(format string, args ...any) error { return misuse{fmt.Errorf(format, args...)} }
+
+// Main runs the program and exits.
+func (p Program) Main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	status := p.Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	stop()
+	os.Exit(status)
+}
+
+// Run runs the program and returns its exit status.
+func (p Program) Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	err := p.run(ctx, args, &Call{Stdin: stdin, Stdout: stdout, Stderr: stderr})
+	if err == nil {
+		return 0
+	}
+	for line := range strings.Lines(err.Error()) {
+		fmt.Fprintf(stderr, "%s: %s\n", p.Name, strings.TrimSuffix(line, "\n"))
+	}
+	if errors.As(err, new(misuse)) {
+		fmt.Fprintf(stderr, "Try '%s --help'.\n", p.Name)
+		return 2
+	}
+	return 1
+}
+
+func (p Program) run(ctx context.Context, args []string, call *Call) error {
+	words := commandWords(args)
+	command, found := p.find(words)
+	flags := pflag.NewFlagSet(p.Name, pflag.ContinueOnError)
+	flags.SortFlags = false
+	var run Run
+	if found {
+		run = command.Setup(flags)
+	} else {
+		flags.ParseErrorsAllowlist.UnknownFlags = true // the command is the fault to report
+	}
+	global := declareGlobals(flags)
+	if err := flags.Parse(args); err != nil {
+		return misuse{err}
+	}
+	switch {
+	case global.help:
+		return p.printHelp(call.Stdout, command, flags)
+	case global.version:
+		_, err := fmt.Fprintln(call.Stdout, p.Name, Version)
+		return err
+	case !found:
+		return p.unknown(words)
+	}
+	call.Args = flags.Args()[min(len(strings.Fields(command.Name)), flags.NArg()):]
+	if !command.takes(len(call.Args)) {
+		return Misusef("usage: %s", p.synopsis(command))
+	}
+	if err := global.apply(call, p.Name); err != nil {
+		return err
+	}
+	return run(ctx, call)
+}
+
+// commandWords returns the arguments that are not options, as far as that can be told without the command.
+func commandWords(args []string) []string {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.ParseErrorsAllowlist.UnknownFlags = true
+	declareGlobals(flags)
+	_ = flags.Parse(args) // the second parse reports any fault
+	return flags.Args()
+}
+
+func (p Program) find(words []string) (Command, bool) {
+	for _, command := range p.Commands {
+		if name := strings.Fields(command.Name); len(words) >= len(name) && slices.Equal(words[:len(name)], name) {
+			return command, true
+		}
+	}
+	return Command{}, false
+}
+
+func (p Program) unknown(words []string) error {
+	var names []string
+	for _, command := range p.Commands {
+		names = append(names, command.Name)
+	}
+	if len(words) == 0 {
+		return Misusef("give a command: %s", strings.Join(names, ", "))
+	}
+	name := words[0]
+	if slices.ContainsFunc(names, func(known string) bool { return strings.HasPrefix(known, name+" ") }) {
+		name = strings.Join(words[:min(2, len(words))], " ")
+	}
+	return Misusef("unknown command %#q; %s", name, config.Suggest(name, names))
+}
+
+func (c Command) takes(count int) bool {
+	names := strings.Fields(c.Args)
+	required := len(names) - strings.Count(c.Args, "[")
+	return count >= required && (count <= len(names) || strings.Contains(c.Args, "..."))
+}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+)
+
+// JSONOption declares --json, which every listing takes.
+func JSONOption(flags *pflag.FlagSet) *bool {
+	return flags.Bool("json", false, "print JSON")
+}
+
+// PrintJSON writes a value to standard output.
+func (c *Call) PrintJSON(value any) error {
+	encoder := json.NewEncoder(c.Stdout)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// A Table aligns rows on standard output.
+type Table struct{ w *tabwriter.Writer }
+
+// Table starts a table. Flush prints it.
+func (c *Call) Table() Table { return Table{tabwriter.NewWriter(c.Stdout, 0, 0, 2, ' ', 0)} }
+
+// Row adds a row. No cell can add a column or a line, or command the terminal.
+func (t Table) Row(cells ...any) {
+	texts := make([]string, len(cells))
+	for i, cell := range cells {
+		texts[i] = Printable(fmt.Sprint(cell))
+	}
+	fmt.Fprintln(t.w, strings.TrimRight(strings.Join(texts, "\t"), "\t"))
+}
+
+// Flush prints the table.
+func (t Table) Flush() error { return t.w.Flush() }
+
+// Printable turns the control characters in a line of text into spaces.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// Warnf tells the user of something that does not stop the command.
+func (c *Call) Warnf(format string, args ...any) {
+	fmt.Fprintf(c.Stderr, "warning: "+format+"\n", args...)
+}
+
+// Confirm asks before something that cannot be undone, if there is a terminal to ask.
+func (c *Call) Confirm(ctx context.Context, question string) error {
+	if !IsTerminal(c.Stdin) {
+		return nil
+	}
+	fmt.Fprintf(c.Stderr, "%s [y/N] ", question)
+	answer := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(c.Stdin).ReadString('\n') // no answer is a no
+		answer <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case word := <-answer:
+		if word == "y" || word == "yes" {
+			return nil
+		}
+	case <-ctx.Done():
+	}
+	return errors.New("nothing was changed")
+}
+
+// IsTerminal reports whether a person is at the other end of a standard stream.
+func IsTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}

@@ -1,0 +1,44 @@
+package config
+
+import (
+	"math/rand/v2"
+	"time"
+)
+
+// Retry is the schedule on which a message is tried again after a temporary error.
+type Retry struct {
+	FirstDelay  time.Duration
+	MaxDelay    time.Duration
+	MaxLifetime time.Duration
+}
+
+// StageRetry reads a stage's schedule. What its section leaves out comes from [pepsi].
+func (site *Site) StageRetry(s *Section) Retry {
+	return readRetry(s, func(key, fallback string) string {
+		inherited := site.Section("pepsi").find(key).Value
+		if _, err := Duration(inherited); err != nil {
+			return fallback
+		}
+		return inherited
+	})
+}
+
+func readRetry(s *Section, inherit func(key, fallback string) string) Retry {
+	get := func(key, fallback string) time.Duration { return Get(s, key, inherit(key, fallback), Duration) }
+	return Retry{
+		FirstDelay:  get("RETRY_DELAY", "15 s"),
+		MaxDelay:    get("MAX_RETRY_DELAY", "1 h"),
+		MaxLifetime: get("MAX_LIFETIME", "5 d"),
+	}
+}
+
+// Delay returns the wait after a failure that followed so many others. It
+// doubles each time, and jitter keeps messages that failed together apart.
+func (r Retry) Delay(earlierFailures int) time.Duration {
+	delay := r.FirstDelay
+	for ; earlierFailures > 0 && delay < r.MaxDelay; earlierFailures-- {
+		delay *= 2
+	}
+	delay = min(delay, r.MaxDelay)
+	return delay - rand.N(delay/4+1)
+}

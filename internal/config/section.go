@@ -1,0 +1,152 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agext/levenshtein"
+)
+
+// A Section is a [name] and the keys below it.
+type Section struct {
+	Name     string // in lower case
+	file     *File
+	line     int // 0 if the file lacks the section
+	written  []entry
+	declared []Setting
+}
+
+type entry struct {
+	Setting
+	line int
+}
+
+// A Setting is a key, in upper case, and its value as text.
+type Setting struct{ Key, Value string }
+
+// Get declares a key and returns its value. A key that is absent, empty or
+// wrong has the fallback; with an empty fallback that is the zero value.
+func Get[T any](s *Section, key, fallback string, parse func(string) (T, error)) (value T) {
+	text := cmp.Or(s.find(key).Value, fallback)
+	if !s.declares(key) {
+		s.declared = append(s.declared, Setting{key, text})
+	}
+	if text == "" {
+		return value
+	}
+	value, err := parse(text)
+	if err != nil {
+		s.Faultf(key, "%v", err)
+		if fallback != "" {
+			value, _ = parse(fallback)
+		}
+	}
+	return value
+}
+
+// Need is [Get] for a key that has no default. What says what to set it to.
+func Need[T any](s *Section, key, what string, parse func(string) (T, error)) T {
+	s.Require(key, what)
+	return Get(s, key, "", parse)
+}
+
+// Require notes a fault unless the key is set.
+func (s *Section) Require(key, what string) {
+	if !s.Has(key) {
+		s.Faultf(key, "missing; set it to %s", what)
+	}
+}
+
+// Has reports whether the file gives the key a value.
+func (s *Section) Has(key string) bool { return s.find(key).Value != "" }
+
+// Exists reports whether the file has the section.
+func (s *Section) Exists() bool { return s.line != 0 }
+
+// Declared reports whether any program has read the section.
+func (s *Section) Declared() bool { return len(s.declared) > 0 }
+
+// Settings returns the value in effect for each declared key.
+func (s *Section) Settings() []Setting { return s.declared }
+
+// Faultf notes a fault of a key, or of the whole section if key is empty.
+func (s *Section) Faultf(key, format string, args ...any) {
+	fault := s.Remark(key, fmt.Sprintf(format, args...))
+	s.file.fault(fault.line, fault.text)
+}
+
+// Remark places text at a key, as a fault would be, but leaves the file valid.
+func (s *Section) Remark(key, text string) Fault {
+	if key != "" {
+		text = key + ": " + text
+	}
+	return Fault{s.file.Path, cmp.Or(s.find(key).line, s.line), s.label() + text}
+}
+
+// Refuse notes a fault if the section has a key that would mean nothing in it.
+func (s *Section) Refuse(key, why string) {
+	if s.find(key).line != 0 {
+		s.Faultf(key, "%s; remove it", why)
+		s.written = slices.DeleteFunc(s.written, func(e entry) bool { return e.Key == key })
+	}
+}
+
+// RefuseRest notes a fault for each key that has not been declared.
+func (s *Section) RefuseRest() {
+	known := make([]string, len(s.declared))
+	for i, setting := range s.declared {
+		known[i] = setting.Key
+	}
+	for _, e := range s.written {
+		if !s.declares(e.Key) {
+			s.Faultf(e.Key, "unknown key; %s", Suggest(e.Key, known))
+		}
+	}
+}
+
+// AcceptRest declares the remaining keys as they stand, for a program that is not ours.
+func (s *Section) AcceptRest() {
+	for _, e := range s.written {
+		Get(s, e.Key, "", Text)
+	}
+}
+
+// Suggest words the fix for a name that is not among the known ones.
+func Suggest(name string, known []string) string {
+	if len(known) == 0 {
+		return "there is none to choose from"
+	}
+	distance := func(other string) int { return levenshtein.Distance(name, other, nil) }
+	if nearest := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) }); distance(nearest) <= 2 {
+		return "did you mean " + nearest + "?"
+	}
+	return "choose from " + strings.Join(known, ", ")
+}
+
+func (s *Section) add(key, value string, line int) {
+	if first := s.find(key).line; first != 0 {
+		s.file.fault(line, fmt.Sprintf("%s%s: also set on line %d; keep one of the two", s.label(), key, first))
+		return
+	}
+	s.written = append(s.written, entry{Setting{key, value}, line})
+}
+
+func (s *Section) find(key string) entry {
+	if i := slices.IndexFunc(s.written, func(e entry) bool { return e.Key == key }); i >= 0 {
+		return s.written[i]
+	}
+	return entry{}
+}
+
+func (s *Section) declares(key string) bool {
+	return slices.ContainsFunc(s.declared, func(d Setting) bool { return d.Key == key })
+}
+
+func (s *Section) label() string {
+	if s == nil {
+		return ""
+	}
+	return "[" + s.Name + "] "
+}

@@ -1,0 +1,115 @@
+package config
+
+import (
+	"net/netip"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// A Site holds the sections that more than one program reads.
+type Site struct {
+	*File
+
+	Database             string
+	DNSServer            string // empty for the system's resolver, "none", or ip:port
+	Postmaster           string
+	DiscardDoubleBounces bool
+	MaxUncommitted       int
+	Retry                Retry
+	Admission            Admission
+
+	Ingress  Ingress
+	Dispatch Dispatch
+	Lists    Lists
+}
+
+// Admission is how large the queue may grow. A zero limit is none.
+type Admission struct {
+	MaxRows       int64
+	MaxBytes      int64
+	MinFreeSpace  int64
+	FreeSpacePath string
+	ThrottleDelay time.Duration
+}
+
+// Dispatch is the section [pepsi-dispatch].
+type Dispatch struct {
+	PollInterval time.Duration
+	LeaseTimeout time.Duration
+	IdleTimeout  time.Duration
+	StallTimeout time.Duration
+	StopTimeout  time.Duration
+}
+
+// Lists is the section [pepsi-list].
+type Lists struct {
+	FanoutBatch int
+	MaxHops     int
+}
+
+// ReadSite declares and reads the shared sections. Ask Err for the faults.
+func ReadSite(f *File) *Site {
+	site := &Site{File: f, Ingress: readIngress(f)}
+
+	s := f.Section("pepsi")
+	site.Database = Get(s, "DATABASE", "postgresql:///pepsi", connectionString)
+	site.DNSServer = Get(s, "DNS_SERVER", "", dnsServer)
+	site.Postmaster = Get(s, "POSTMASTER", site.Ingress.defaultPostmaster(), Address)
+	site.DiscardDoubleBounces = Get(s, "DISCARD_DOUBLE_BOUNCES", "no", Bool)
+	site.MaxUncommitted = Get(s, "MAX_UNCOMMITTED", "64", AtLeast(2))
+	site.Retry = readRetry(s, func(_, fallback string) string { return fallback })
+	site.Admission = Admission{
+		MaxRows:       int64(Get(s, "MAX_QUEUE_ROWS", "1000000", AtLeast(0))),
+		MaxBytes:      Get(s, "MAX_QUEUE_BYTES", "20 GB", Size),
+		MinFreeSpace:  Get(s, "MIN_FREE_SPACE", "256 MB", Size),
+		FreeSpacePath: Get(s, "FREE_SPACE_PATH", "/var/lib", Text),
+		ThrottleDelay: Get(s, "QUEUE_THROTTLE_DELAY", "60 s", Duration),
+	}
+	s.RefuseRest()
+
+	s = f.Section("pepsi-dispatch")
+	site.Dispatch = Dispatch{
+		PollInterval: Get(s, "POLL_INTERVAL", "1 s", Duration),
+		LeaseTimeout: Get(s, "LEASE_TIMEOUT", "15 s", Duration),
+		IdleTimeout:  Get(s, "IDLE_TIMEOUT", "60 s", Duration),
+		StallTimeout: Get(s, "STALL_TIMEOUT", "30 m", Duration),
+		StopTimeout:  Get(s, "STOP_TIMEOUT", "20 s", Duration),
+	}
+	s.RefuseRest()
+
+	s = f.Section("pepsi-list")
+	site.Lists = Lists{
+		FanoutBatch: Get(s, "LIST_FANOUT_BATCH", "256", Between(1, 8192)),
+		MaxHops:     Get(s, "MAX_LIST_HOPS", "5", AtLeast(1)),
+	}
+	s.RefuseRest()
+	return site
+}
+
+func connectionString(text string) (string, error) {
+	_, err := pgconn.ParseConfig(text) // its errors hide the password
+	return text, err
+}
+
+func dnsServer(text string) (string, error) {
+	if strings.EqualFold(text, "none") {
+		return "none", nil
+	}
+	if ip, err := netip.ParseAddr(text); err == nil {
+		return netip.AddrPortFrom(ip, 53).String(), nil
+	}
+	if _, err := netip.ParseAddrPort(text); err != nil {
+		return "", expected(text, "an IP address, with a port if it is not 53, or none")
+	}
+	return text, nil
+}
+
+func systemHostname() string {
+	if name, err := os.Hostname(); err == nil {
+		return name
+	}
+	return "localhost"
+}

@@ -1,0 +1,181 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"net"
+	"net/netip"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/dustin/go-humanize"
+
+	"pepsi/internal/mail/address"
+	"pepsi/internal/mail/glob"
+)
+
+// Text reads any value as it stands.
+func Text(text string) (string, error) { return text, nil }
+
+// Bool reads yes or no.
+func Bool(text string) (bool, error) {
+	switch strings.ToLower(text) {
+	case "yes", "true", "on", "1":
+		return true, nil
+	case "no", "false", "off", "0":
+		return false, nil
+	}
+	return false, expected(text, "yes or no")
+}
+
+// Between reads a whole number from low to high.
+func Between(low, high int) func(string) (int, error) {
+	return func(text string) (int, error) {
+		n, err := strconv.Atoi(text)
+		if err != nil || n < low || n > high {
+			return 0, expected(text, fmt.Sprintf("a whole number from %d to %d", low, high))
+		}
+		return n, nil
+	}
+}
+
+// AtLeast reads a whole number from low up.
+func AtLeast(low int) func(string) (int, error) { return Between(low, math.MaxInt32) }
+
+// OneOf reads one of some lower-case words, in any case.
+func OneOf(words ...string) func(string) (string, error) {
+	return func(text string) (string, error) {
+		if word := strings.ToLower(text); slices.Contains(words, word) {
+			return word, nil
+		}
+		return "", expected(text, "one of "+strings.Join(words, ", "))
+	}
+}
+
+var (
+	quantity  = regexp.MustCompile(`^(\d+(?:\.\d+)?)\s*([a-z]*)$`)
+	timeUnits = map[string]time.Duration{
+		"ms": time.Millisecond,
+		"s":  time.Second, "sec": time.Second, "second": time.Second, "seconds": time.Second,
+		"m": time.Minute, "min": time.Minute, "minute": time.Minute, "minutes": time.Minute,
+		"h": time.Hour, "hour": time.Hour, "hours": time.Hour,
+		"d": 24 * time.Hour, "day": 24 * time.Hour, "days": 24 * time.Hour,
+	}
+)
+
+// Duration reads a positive time with its unit, such as "60 s" or "5d".
+func Duration(text string) (time.Duration, error) {
+	if parts := quantity.FindStringSubmatch(strings.ToLower(text)); parts != nil {
+		count, _ := strconv.ParseFloat(parts[1], 64)
+		if d := count * float64(timeUnits[parts[2]]); d >= float64(time.Millisecond) && d < math.MaxInt64/4 {
+			return time.Duration(d), nil
+		}
+	}
+	return 0, expected(text, "a time above zero with its unit (ms, s, m, h or d), such as 60 s")
+}
+
+// Size reads a number of bytes, such as "50 MB".
+func Size(text string) (int64, error) {
+	n, err := humanize.ParseBytes(text)
+	// The library skips commas, and would take "1,5 GB" for 15.
+	if err != nil || n > math.MaxInt64 || strings.Contains(text, ",") {
+		return 0, expected(text, "a size such as 50 MB or 1.5 GiB")
+	}
+	return int64(n), nil
+}
+
+// Domain reads a host or domain name, in canonical form.
+func Domain(text string) (string, error) {
+	if address.CheckDomain(text) != nil {
+		return "", expected(text, "a name such as mail.example.org")
+	}
+	return address.CanonicalDomain(text), nil
+}
+
+// Domains reads a list of domain patterns.
+func Domains(text string) (glob.Set, error) { return List(glob.Parse)(text) }
+
+// Address reads a mail address.
+func Address(text string) (string, error) {
+	if err := address.Check(text); err != nil {
+		return "", fmt.Errorf("%#q is not an address: %w; write one such as postmaster@example.org", text, err)
+	}
+	return text, nil
+}
+
+// Network reads a range of IP addresses, or a single one.
+func Network(text string) (netip.Prefix, error) {
+	bare := strings.NewReplacer("[", "", "]", "").Replace(text) // Postfix writes [::1]/128
+	if ip, err := netip.ParseAddr(bare); err == nil {
+		return ip.Unmap().Prefix(ip.Unmap().BitLen())
+	}
+	network, err := netip.ParsePrefix(bare)
+	if err != nil {
+		return network, expected(text, "a network such as 192.0.2.0/24 or 2001:db8::/32")
+	}
+	return network.Masked(), nil
+}
+
+// Endpoint reads an address to listen on. With no host, that is every address of this machine.
+func Endpoint(text string) (string, error) {
+	host, port, err := net.SplitHostPort(text)
+	if err == nil {
+		_, err = Port(port)
+	}
+	if err == nil && host != "" && host != "localhost" {
+		_, err = netip.ParseAddr(host)
+	}
+	if err != nil {
+		return "", expected(text, "an IP address and a port, such as 127.0.0.1:25, [::1]:25 or :25")
+	}
+	return text, nil
+}
+
+// Port reads a TCP or UDP port.
+var Port = Between(1, math.MaxUint16)
+
+var stageName = regexp.MustCompile(`^[\pL\pN_.-]+$`)
+
+// StageName reads the NAME of a [stage-NAME] section.
+func StageName(text string) (string, error) {
+	if !stageName.MatchString(text) {
+		return "", expected(text, "the name of one stage, in letters, digits, dots, dashes and underscores")
+	}
+	return strings.ToLower(text), nil
+}
+
+// List reads items that spaces or commas separate, and names every wrong one.
+func List[T any](parse func(string) (T, error)) func(string) ([]T, error) {
+	return func(text string) (items []T, _ error) {
+		var wrong []string
+		for _, field := range strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
+			if field[0] == '#' || field[0] == ';' {
+				wrong = append(wrong, ownLine)
+				break
+			}
+			if item, err := parse(field); err != nil {
+				wrong = append(wrong, err.Error())
+			} else {
+				items = append(items, item)
+			}
+		}
+		if wrong != nil {
+			return items, errors.New(strings.Join(wrong, "; "))
+		}
+		return items, nil
+	}
+}
+
+const ownLine = "a comment needs a line of its own"
+
+func expected(text, what string) error {
+	if strings.Contains(text, " #") || strings.Contains(text, " ;") {
+		what += " (" + ownLine + ")"
+	}
+	return fmt.Errorf("%#q will not do; write %s", text, what)
+}

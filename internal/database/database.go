@@ -1,0 +1,141 @@
+// Package database opens PostgreSQL, and tells its kinds of errors apart.
+package database
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"log/slog"
+	"net"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/pgx/v5/tracelog"
+
+	"pepsi/sql"
+)
+
+// VersionTable records which migrations have been applied.
+const VersionTable = "pepsi.schema_version"
+
+// Querier is a pool, a connection or a transaction.
+type Querier interface {
+	Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error)
+	Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error)
+	QueryRow(ctx context.Context, sql string, args ...any) pgx.Row
+	SendBatch(ctx context.Context, batch *pgx.Batch) pgx.BatchResults
+}
+
+// A Use is a way of using the database, as the settings of its sessions.
+type Use string
+
+const (
+	// Tool is for a command that runs once, and may read whole tables.
+	Tool Use = `SET jit = off;`
+	// Daemon keeps to indexes. The queue swings between empty and huge faster
+	// than its statistics, and a plan made while it was empty would scan it all.
+	Daemon = Tool + `SET enable_seqscan = off; SET enable_bitmapscan = off; SET plan_cache_mode = force_generic_plan;`
+	// Dispatcher does not wait for the disk. A claim that a crash undoes leaves the row due, as it was.
+	Dispatcher = Daemon + `SET synchronous_commit = off;`
+)
+
+// Pool returns a pool that connects when it is first used. Each connection
+// checks that the schema is the one this program was built for.
+func Pool(connection string, use Use, log *slog.Logger) (*pgxpool.Pool, error) {
+	settings, err := pgxpool.ParseConfig(connection)
+	if err != nil {
+		return nil, err
+	}
+	if !strings.Contains(connection, "pool_max_conns") {
+		settings.MaxConns = 3 // for each of many processes: a load, a commit and a stage's own read
+	}
+	if settings.ConnConfig.ConnectTimeout == 0 {
+		settings.ConnConfig.ConnectTimeout = 10 * time.Second
+	}
+	if log.Enabled(context.Background(), slog.LevelInfo) {
+		settings.ConnConfig.Tracer = statementLog(log)
+	}
+	settings.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		var version int
+		err := conn.QueryRow(ctx, `SELECT max(version_id) FROM `+VersionTable, pgx.QueryExecModeSimpleProtocol).Scan(&version)
+		if err != nil && Code(err) != undefinedTable {
+			return err
+		}
+		if err := CheckVersion(version); err != nil {
+			return err
+		}
+		_, err = conn.Exec(ctx, string(use))
+		return err
+	}
+	return pgxpool.NewWithConfig(context.Background(), settings)
+}
+
+// Open is [Pool], but fails if the database cannot be used now.
+func Open(ctx context.Context, connection string, use Use, log *slog.Logger) (*pgxpool.Pool, error) {
+	pool, err := Pool(connection, use, log)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := pool.Acquire(ctx)
+	if err != nil {
+		pool.Close()
+		return nil, fmt.Errorf("open the database: %w", err)
+	}
+	conn.Release()
+	return pool, nil
+}
+
+// CheckVersion fails unless a schema of that version is the one this program needs.
+func CheckVersion(version int) error {
+	migrations, err := fs.Glob(sql.Migrations, "*.sql")
+	switch {
+	case err != nil:
+		return err
+	case version == 0:
+		return errors.New("it has no schema yet; run pepsi-setup init")
+	case version < len(migrations):
+		return fmt.Errorf("its schema has version %d and this program needs %d; run pepsi-setup init", version, len(migrations))
+	case version > len(migrations):
+		return fmt.Errorf("its schema has version %d and this program knows only %d; upgrade Pepsi", version, len(migrations))
+	}
+	return nil
+}
+
+// statementLog leaves out the arguments, which are people's mail.
+func statementLog(log *slog.Logger) *tracelog.TraceLog {
+	record := func(ctx context.Context, _ tracelog.LogLevel, event string, data map[string]any) {
+		if statement, ok := data["sql"].(string); ok {
+			log.InfoContext(ctx, event, "source", "pgx", "sql", strings.Join(strings.Fields(statement), " "))
+		}
+	}
+	return &tracelog.TraceLog{Logger: tracelog.LoggerFunc(record), LogLevel: tracelog.LogLevelInfo}
+}
+
+const undefinedTable = "42P01"
+
+// Code returns the SQLSTATE of an error from the server, or "".
+func Code(err error) string {
+	if serverErr, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return serverErr.Code
+	}
+	return ""
+}
+
+// IsOutage reports whether err says that the server is out of reach, rather than that it refused a statement.
+func IsOutage(err error) bool {
+	if code := Code(err); code != "" {
+		return strings.HasPrefix(code, "08") || strings.HasPrefix(code, "57P") || errors.As(err, new(*pgconn.ConnectError))
+	}
+	return errors.As(err, new(net.Error)) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || pgconn.SafeToRetry(err)
+}
+
+// IsBadData reports whether the server refused a value, as it would again.
+func IsBadData(err error) bool {
+	code := Code(err)
+	return strings.HasPrefix(code, "22") || strings.HasPrefix(code, "54")
+}
