@@ -29,10 +29,9 @@ func newMixed(post *message.Part) *mixed {
 }
 
 func (m *mixed) addParts(top, bottom string) Splice {
-	splice := Splice{
-		Prefix: slices.Concat(m.preamble, textPart(m.delimiter, top)),
-		Skip:   len(m.preamble),
-		Trim:   len(m.closing),
+	splice := Splice{Trim: len(m.closing)}
+	if top != "" {
+		splice.Prefix, splice.Skip = slices.Concat(m.preamble, textPart(m.delimiter, top)), len(m.preamble)
 	}
 	if len(m.closing) == 0 {
 		splice.Suffix = closeWith(m.delimiter, bottom)

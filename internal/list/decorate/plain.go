@@ -74,7 +74,7 @@ func (p *plainText) missingLineEnd(body []byte, text string) string {
 // join reports false, and leaves h alone, if the body's encoding cannot carry the text.
 func (p *plainText) join(h *message.Header, top, bottom string) (Splice, bool) {
 	prefix, suffix := p.encode(top), p.encode(bottom)
-	if !fitsSMTP(prefix) || !fitsSMTP(suffix) {
+	if !message.FitsSMTP(prefix) || !message.FitsSMTP(suffix) {
 		return Splice{}, false
 	}
 	if !address.IsASCII(top) || !address.IsASCII(bottom) {
@@ -96,8 +96,6 @@ func (p *plainText) encode(text string) []byte {
 	}
 	return lines
 }
-
-func fitsSMTP(lines []byte) bool { return !message.HasLongLine(lines) && !slices.Contains(lines, 0) }
 
 // fixedLines writes lines so that a reader of format=flowed neither joins them
 // nor takes them for quotations (RFC 3676 4.2 to 4.4).

@@ -76,10 +76,8 @@ func (r Report) header(author message.Mailbox, outcomes []outcome, original *mes
 // message/rfc822 may not be encoded (RFC 2046 5.2.1).
 func (r Report) returnsWhole(outcomes []outcome) bool {
 	return !strings.EqualFold(r.Params.Ret, "HDRS") && has(outcomes, Failed) &&
-		len(r.Header)+len(crlf)+len(r.Body) <= r.MaxReturn && fitsSMTP(r.Header) && fitsSMTP(r.Body)
+		len(r.Header)+len(crlf)+len(r.Body) <= r.MaxReturn && message.FitsSMTP(r.Header) && message.FitsSMTP(r.Body)
 }
-
-func fitsSMTP(data []byte) bool { return !message.HasLongLine(data) && !slices.Contains(data, 0) }
 
 // returned is the report's third part: the message or its header (RFC 6522 section 3, RFC 6533 section 4).
 func (r Report) returned(original *message.Header, whole bool) part {
@@ -113,7 +111,7 @@ func rawPart(contentType string, body []byte) part {
 
 // encodedPart is seven-bit, so that any server can take it.
 func encodedPart(contentType string, body []byte) part {
-	if isASCII(body) && fitsSMTP(body) {
+	if isASCII(body) && message.FitsSMTP(body) {
 		return part{contentType, "7bit", body}
 	}
 	return part{contentType, "quoted-printable", message.QuotedPrintable(body)}
@@ -125,7 +123,8 @@ func isASCII(data []byte) bool { return address.IsASCII(string(data)) }
 func write(h *message.Header, parts []part) ([]byte, error) {
 	var body bytes.Buffer
 	w := textproto.NewMultipartWriter(&body)
-	h.Add("Content-Type", `multipart/report; report-type=delivery-status; boundary="`+w.Boundary()+`"`)
+	reportType := strings.TrimPrefix(parts[1].contentType, "message/") // RFC 6522 section 3
+	h.Add("Content-Type", "multipart/report; report-type="+reportType+"; boundary="+w.Boundary())
 	for _, p := range parts {
 		var header textproto.Header
 		if p.encoding != "7bit" {

@@ -6,6 +6,8 @@ import (
 	"mime"
 	"slices"
 	"strings"
+
+	"pepsi/internal/mail/address"
 )
 
 // MediaType returns the type in lower case, such as "text/plain", or the default
@@ -116,7 +118,7 @@ func isPlain(text []byte) bool {
 			return false
 		}
 	}
-	return !HasLongLine(text) && !slices.ContainsFunc(text, func(c byte) bool { return c == 0 || c > '~' })
+	return FitsSMTP(text) && address.IsASCII(string(text))
 }
 
 func (p *Part) setBody(encoding string, body []byte) {

@@ -53,6 +53,10 @@ func HasLongLine(text []byte) bool {
 	return false
 }
 
+// FitsSMTP reports whether text can be sent with no transfer encoding: it has
+// no long line and no NUL (RFC 2045 2.8).
+func FitsSMTP(text []byte) bool { return !HasLongLine(text) && bytes.IndexByte(text, 0) < 0 }
+
 // trimEOL removes one line ending.
 func trimEOL(line []byte) []byte {
 	return bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r"))
