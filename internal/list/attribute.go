@@ -1,0 +1,135 @@
+package list
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"pepsi/internal/config"
+)
+
+// An Attribute is a named fact about a list, or one of its settings.
+type Attribute struct {
+	Name    string `json:"name"`
+	Type    string `json:"type"` // what to write, or "read-only"
+	Default string `json:"default"`
+	Help    string `json:"help"`
+	// Value returns the attribute in a form that encodes as JSON.
+	Value func(*List) any `json:"-"`
+
+	// These are nil if it is read-only.
+	field func(*Settings) any // a pointer
+	parse func(*Settings, string) error
+	reset func(*Settings)
+}
+
+func fact[T any](name, help string, value func(*List) T) Attribute {
+	return Attribute{Name: name, Type: "read-only", Help: help, Value: func(l *List) any { return value(l) }}
+}
+
+func setting[T any](name string, s syntax[T], fallback T, help string, field func(*Settings) *T) Attribute {
+	return Attribute{
+		Name: name, Type: s.name, Default: format(fallback), Help: help,
+		Value: func(l *List) any { return *field(&l.Settings) },
+		field: func(settings *Settings) any { return field(settings) },
+		reset: func(settings *Settings) { *field(settings) = fallback },
+		parse: func(settings *Settings, text string) (err error) {
+			*field(settings), err = s.parse(text)
+			return err
+		},
+	}
+}
+
+// Format returns the attribute as text that [Set] reads back.
+func (a Attribute) Format(l *List) string { return format(a.Value(l)) }
+
+func format(value any) string {
+	switch value := value.(type) {
+	case AddressPatterns:
+		return strings.Join(value, " ")
+	case *time.Time:
+		if value == nil {
+			return "never"
+		}
+		return value.Format(time.RFC3339)
+	}
+	return fmt.Sprint(value)
+}
+
+// DefaultSettings returns those of a new list, but for the two that come from its name.
+func DefaultSettings() Settings {
+	var settings Settings
+	for _, a := range Attributes {
+		if a.reset != nil {
+			a.reset(&settings)
+		}
+	}
+	return settings
+}
+
+// A Change gives a setting a new value, as text.
+type Change struct{ Name, Value string }
+
+// apply makes the changes, and returns the attributes that they name. After an error the settings are of no use.
+func (s *Settings) apply(changes []Change) (changed []Attribute, err error) {
+	names := make([]string, len(Attributes))
+	for i, a := range Attributes {
+		names[i] = a.Name
+	}
+	err = eachChange(changes, names, func(i int, text string) error {
+		if Attributes[i].parse == nil {
+			return errors.New("it is read-only")
+		}
+		changed = append(changed, Attributes[i])
+		return Attributes[i].parse(s, text)
+	})
+	return changed, err
+}
+
+// eachChange calls apply with each change's place among the names, and joins all the faults.
+func eachChange(changes []Change, names []string, apply func(i int, text string) error) error {
+	var faults []error
+	seen := map[int]bool{}
+	for _, change := range changes {
+		name := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(change.Name)), "-", "_")
+		switch i := slices.Index(names, name); {
+		case i < 0:
+			faults = append(faults, fmt.Errorf("unknown attribute %#q; %s", change.Name, config.Suggest(name, names)))
+		case seen[i]:
+			faults = append(faults, fmt.Errorf("%s: it is given twice; give its whole value once", name))
+		default:
+			seen[i] = true
+			if err := apply(i, change.Value); err != nil {
+				faults = append(faults, fmt.Errorf("%s: %w", name, err))
+			}
+		}
+	}
+	return errors.Join(faults...)
+}
+
+// storedSettings is the column pepsi.list.settings.
+type storedSettings map[string]json.RawMessage
+
+func (s *Settings) stored(attributes []Attribute) storedSettings {
+	stored := storedSettings{}
+	for _, a := range attributes {
+		if a.field != nil {
+			stored[a.Name], _ = json.Marshal(a.field(s)) // text, numbers and booleans cannot fail
+		}
+	}
+	return stored
+}
+
+func (stored storedSettings) copyTo(s *Settings) error {
+	for _, a := range Attributes {
+		if value, ok := stored[a.Name]; ok && a.field != nil {
+			if err := json.Unmarshal(value, a.field(s)); err != nil {
+				return fmt.Errorf("%s: %w", a.Name, err)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,175 @@
+// Package list is the model of mailing lists and its store: their attributes,
+// addresses, members and held posts.
+//
+// Every value is checked here, so the ways in to a list need no rules of their
+// own. A function makes its whole change or none of it, and one that needs a
+// transaction for that asks for one. What the mail path calls keeps to indexes,
+// whatever the statistics say.
+package list
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"pepsi/internal/database"
+	"pepsi/internal/mail/address"
+)
+
+var (
+	// ErrNotFound says that no list has that id or posting address.
+	ErrNotFound = errors.New("no such list")
+	// ErrChanged says that a list was deleted, or took another post, after it was read.
+	ErrChanged = errors.New("the list has changed since it was read")
+)
+
+// A List is a mailing list as it was when it was read.
+type List struct {
+	Key        int64  // never reused, as an ID can be
+	ID         string // dev.lists.example.org
+	Name       string // dev
+	Host       string // lists.example.org, in canonical form
+	PostID     int    // the number of the next post
+	LastPostAt time.Time
+	CreatedAt  time.Time
+	Settings
+}
+
+const listColumns = `key, id, name, host, post_id, last_post_at, created_at, settings`
+
+func scanList(row pgx.CollectableRow) (*List, error) {
+	var (
+		l        List
+		lastPost pgtype.Timestamptz
+		stored   storedSettings
+	)
+	if err := row.Scan(&l.Key, &l.ID, &l.Name, &l.Host, &l.PostID, &lastPost, &l.CreatedAt, &stored); err != nil {
+		return nil, err
+	}
+	l.LastPostAt, l.Settings = lastPost.Time, DefaultSettings()
+	if err := stored.copyTo(&l.Settings); err != nil {
+		return nil, fmt.Errorf("list %s: %w", l.ID, err)
+	}
+	return &l, nil
+}
+
+// Get reads a list by its id or its posting address, in any spelling.
+func Get(ctx context.Context, q database.Querier, idOrPostingAddress string) (*List, error) {
+	name, host := address.Split(address.Canonical(idOrPostingAddress))
+	id := name + "." + host
+	if host == "" {
+		id = address.CanonicalDomain(idOrPostingAddress)
+	}
+	if validName.MatchString(id) {
+		rows, _ := q.Query(ctx, `SELECT `+listColumns+` FROM pepsi.list WHERE id = $1`, id)
+		switch l, err := pgx.CollectOneRow(rows, scanList); {
+		case errors.Is(err, pgx.ErrNoRows):
+		case err != nil || host == "" || host == l.Host: // a.b@c has the id of a@b.c
+			return l, err
+		}
+	}
+	return nil, fmt.Errorf("%w: %#q", ErrNotFound, idOrPostingAddress)
+}
+
+// All reads every list, in the order of their ids.
+func All(ctx context.Context, q database.Querier) ([]*List, error) {
+	rows, _ := q.Query(ctx, `SELECT `+listColumns+` FROM pepsi.list ORDER BY id`)
+	return pgx.CollectRows(rows, scanList)
+}
+
+var validName = regexp.MustCompile(`^[a-z0-9._-]+$`)
+
+// maxName keeps each of a list's addresses within the 64 bytes of a local part (RFC 5321 4.5.3.1.1).
+const maxName = 64 - len("-unsubscribe")
+
+// Create makes a list with the default settings, and its domain if need be.
+func Create(ctx context.Context, q database.Querier, postingAddress string) (*List, error) {
+	name, host, err := splitPostingAddress(postingAddress)
+	if err != nil {
+		return nil, fmt.Errorf("%#q cannot be a list's address: %w; write one such as dev@lists.example.org", postingAddress, err)
+	}
+	switch twin, err := Get(ctx, q, name+"."+host); {
+	case errors.Is(err, ErrNotFound):
+	case err != nil:
+		return nil, err
+	case twin.Host == host:
+		return nil, fmt.Errorf("the list %s exists already", twin.PostingAddress())
+	default:
+		return nil, fmt.Errorf("%s@%s would have the id %s, which the list %s has; choose another name", name, host, twin.ID, twin.PostingAddress())
+	}
+
+	settings := DefaultSettings()
+	settings.DisplayName = strings.ToUpper(name[:1]) + name[1:]
+	settings.SubjectPrefix = "[" + settings.DisplayName + "] "
+
+	var (
+		batch pgx.Batch
+		rival *string
+	)
+	// The update locks the domain, so the next statement sees any list that was made meanwhile.
+	batch.Queue(`INSERT INTO pepsi.list_domain (host) VALUES ($1) ON CONFLICT (host) DO UPDATE SET host = excluded.host`, host)
+	batch.Queue(`
+		WITH rival AS (
+			SELECT name FROM pepsi.list WHERE host = $2 AND name = ANY($3)
+		), created AS (
+			INSERT INTO pepsi.list (name, host, settings) SELECT $1, $2, $4 WHERE NOT EXISTS (SELECT FROM rival)
+		)
+		SELECT min(name) FROM rival`, name, host, rivals(name), settings.stored(Attributes),
+	).QueryRow(func(row pgx.Row) error { return row.Scan(&rival) })
+	if err := q.SendBatch(ctx, &batch).Close(); err != nil {
+		return nil, err
+	}
+	if rival != nil {
+		return nil, fmt.Errorf("%s@%s would share an address with the list %s@%[2]s; choose another name", name, host, *rival)
+	}
+	return Get(ctx, q, name+"@"+host)
+}
+
+func splitPostingAddress(addr string) (name, host string, err error) {
+	if err := address.Check(addr); err != nil {
+		return "", "", err
+	}
+	name, host = address.Split(address.Canonical(addr))
+	switch {
+	case !validName.MatchString(name):
+		return "", "", errors.New("a name takes only the letters a to z, digits, dots, dashes and underscores")
+	case len(name) > maxName:
+		return "", "", fmt.Errorf("a name takes at most %d characters", maxName)
+	}
+	return name, host, address.CheckDomain(host)
+}
+
+// Delete removes a list with its members and held posts. Its domain and the members' addresses stay.
+func Delete(ctx context.Context, q database.Querier, l *List) error {
+	return changeOne(ctx, q, `DELETE FROM pepsi.list WHERE key = $1`, l.Key)
+}
+
+// Set changes attributes: all of them or, with an error that names every fault, none.
+func Set(ctx context.Context, q database.Querier, l *List, changes []Change) error {
+	settings := l.Settings
+	changed, err := settings.apply(changes)
+	if err != nil {
+		return err
+	}
+	// Only these are written, so a change made meanwhile to another one stays.
+	err = changeOne(ctx, q, `UPDATE pepsi.list SET settings = settings || $2 WHERE key = $1`, l.Key, settings.stored(changed))
+	if err == nil {
+		l.Settings = settings
+	}
+	return err
+}
+
+// changeOne runs a statement that finds no row if the list has changed.
+func changeOne(ctx context.Context, q database.Querier, statement string, args ...any) error {
+	tag, err := q.Exec(ctx, statement, args...)
+	if err == nil && tag.RowsAffected() == 0 {
+		return ErrChanged
+	}
+	return err
+}
