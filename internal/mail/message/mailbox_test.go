@@ -39,7 +39,7 @@ func TestParseMailboxesKeepsEveryGoodEntry(t *testing.T) {
 }
 
 func TestMailboxesGoesNameByName(t *testing.T) {
-	h := ParseHeader(wire("Cc: c@x.test\nTo: a@x.test\nto: b@x.test\n"))
+	h := ParseHeader(wire("Cc: c@x.test\nTo: a@x.test\nTO: b@x.test\n"))
 	if got := FormatMailboxes(h.Mailboxes("To", "Cc")...); got != "a@x.test, b@x.test, c@x.test" {
 		t.Errorf("got %q", got)
 	}
