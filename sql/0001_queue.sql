@@ -53,11 +53,20 @@ CREATE INDEX workqueue_body_users ON pepsi.workqueue (body_id);
 CREATE INDEX workqueue_copies ON pepsi.workqueue (fanout_id) WHERE fanout_id IS NOT NULL AND status IN ('pending', 'running');
 CREATE INDEX workqueue_fanouts ON pepsi.workqueue (id) WHERE resume_below IS NOT NULL;
 
+-- The recipients of a fan-out that do not fit in its state, in numbered parts.
+-- No foreign key: it would cost a look-up for each row that leaves the queue.
+CREATE TABLE pepsi.workqueue_tail (
+    row_id     bigint,
+    part       integer,
+    recipients json NOT NULL,
+    PRIMARY KEY (row_id, part)
+);
+
 CREATE VIEW pepsi.ingress AS SELECT * FROM pepsi.workqueue;
 
 -- A dispatcher owns its running rows until alive_until, which it keeps moving on.
 CREATE TABLE pepsi.dispatcher (
-    id          bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY,
+    id          bigint PRIMARY KEY,
     host        text NOT NULL,
     pid         integer NOT NULL,
     alive_until timestamptz NOT NULL
@@ -67,6 +76,7 @@ CREATE TABLE pepsi.dispatcher (
 DO $$
 BEGIN
     ALTER TABLE pepsi.workqueue_body ALTER body SET COMPRESSION lz4;
+    ALTER TABLE pepsi.workqueue_tail ALTER recipients SET COMPRESSION lz4;
     ALTER TABLE pepsi.workqueue ALTER headers SET COMPRESSION lz4, ALTER state SET COMPRESSION lz4;
 EXCEPTION WHEN feature_not_supported THEN
     NULL; -- this server was built without lz4, and will be slower
@@ -74,12 +84,12 @@ END
 $$;
 -- +goose StatementEnd
 
--- require aborts the transaction unless ok, so that a commit can be sent whole, without waiting for each result.
+-- fence aborts the transaction unless held, so that a commit can be sent whole, without waiting for each result.
 -- +goose StatementBegin
-CREATE FUNCTION pepsi.require(ok boolean, code text) RETURNS void LANGUAGE plpgsql AS $$
+CREATE FUNCTION pepsi.fence(held boolean) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    IF ok IS NOT TRUE THEN
-        RAISE 'a row has changed since it was read' USING ERRCODE = code;
+    IF held IS NOT TRUE THEN
+        RAISE 'the lease on a row has been lost' USING ERRCODE = 'PQ001';
     END IF;
 END
 $$;

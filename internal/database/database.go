@@ -126,10 +126,13 @@ func Code(err error) string {
 	return ""
 }
 
-// IsOutage reports whether err says that the server is out of reach, rather than that it refused a statement.
+// IsOutage reports whether the server is out of reach or out of resources, rather than refusing a statement.
 func IsOutage(err error) bool {
+	if errors.As(err, new(*pgconn.ConnectError)) {
+		return true
+	}
 	if code := Code(err); code != "" {
-		return strings.HasPrefix(code, "08") || strings.HasPrefix(code, "57P") || errors.As(err, new(*pgconn.ConnectError))
+		return strings.HasPrefix(code, "08") || strings.HasPrefix(code, "53") || strings.HasPrefix(code, "57P")
 	}
 	return errors.As(err, new(net.Error)) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || pgconn.SafeToRetry(err)
 }

@@ -1,0 +1,108 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"pepsi/internal/database"
+)
+
+// ErrLeaseLost says that a row has changed hands since it was loaded.
+var ErrLeaseLost = errors.New("the row is no longer this worker's")
+
+const leaseLost = "PQ001" // the SQLSTATE that pepsi.fence raises
+
+// An Outcome is all that a stage makes of a message.
+type Outcome struct {
+	Row    Message   // what the row becomes
+	Others []Message // further rows: siblings that derive from it, and new messages
+	Copies []Copy    // a fan-out's rows, with the content of Row
+	Writes []Write
+}
+
+// Divide returns the outcome in which the row keeps the first message, and the others are its siblings.
+func Divide(messages ...Message) Outcome { return Outcome{Row: messages[0], Others: messages[1:]} }
+
+// A Copy is one member's row in a fan-out. Its headers are copied inside the database.
+type Copy struct {
+	Stage, From, To string
+	State           State
+}
+
+// A Write is a stage's own change to the database, made in the transaction of
+// its step. It may be run again after a rollback.
+type Write struct {
+	// Lock names what it locks, such as a list. Writes run in this order, so that commits cannot deadlock.
+	Lock string
+	Do   func(context.Context, pgx.Tx) error
+}
+
+// A Step is an outcome for a row as it was loaded.
+type Step struct {
+	Loaded Message
+	Outcome
+}
+
+// Commit makes all of the steps happen, or none.
+func (q *Queue) Commit(ctx context.Context, steps []Step) error {
+	var c changes
+	var writes []Write
+	for _, step := range steps {
+		c.add(step)
+		writes = append(writes, step.Writes...)
+	}
+	batch, err := c.statements(ctx, q.db, nil)
+	if err != nil {
+		return err
+	}
+	if len(writes) == 0 {
+		err = q.db.SendBatch(ctx, batch).Close() // a batch is a transaction of its own
+	} else {
+		slices.SortStableFunc(writes, func(a, b Write) int { return strings.Compare(a.Lock, b.Lock) })
+		err = pgx.BeginFunc(ctx, q.db, func(tx pgx.Tx) error {
+			for _, write := range writes {
+				if err := write.Do(ctx, tx); err != nil {
+					return err
+				}
+			}
+			return tx.SendBatch(ctx, batch).Close()
+		})
+	}
+	if database.Code(err) == leaseLost {
+		return ErrLeaseLost
+	}
+	return err
+}
+
+// Insert stores new messages, all or none, and returns the ids of their rows.
+func (q *Queue) Insert(ctx context.Context, messages []Message) (ids []int64, err error) {
+	var c changes
+	for _, m := range messages {
+		c.inserts = append(c.inserts, c.row(m, Message{}))
+	}
+	batch, err := c.statements(ctx, q.db, &ids)
+	if err != nil {
+		return nil, err
+	}
+	batch.Queue(notify)
+	return ids, q.db.SendBatch(ctx, batch).Close()
+}
+
+// Gather passes what arrives on a channel to commit, in groups, until the
+// channel is closed. A group is whatever arrived during the previous commit,
+// so no timer is needed: one item goes at once, and many share a flush.
+func Gather[T any](items <-chan T, size func(T) int, commit func([]T)) {
+	const maxItems, maxBytes = 1024, 4 << 20
+	for first := range items {
+		group := []T{first}
+		for bytes := size(first); len(items) > 0 && len(group) < maxItems && bytes < maxBytes; {
+			group = append(group, <-items)
+			bytes += size(group[len(group)-1])
+		}
+		commit(group)
+	}
+}

@@ -1,0 +1,75 @@
+package queue
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// Parts says how much of a message is loaded. Each includes those before it.
+type Parts int
+
+// The parts of a message.
+const (
+	Envelope Parts = iota // with the state
+	Headers
+	Whole
+)
+
+// maxInlineBody is the size up to which a body is loaded with its row. A
+// window of larger ones could fill the memory, so they are fetched one by one.
+const maxInlineBody = 64 << 10
+
+// A Loaded message comes with its owner.
+type Loaded struct {
+	Message
+	Dispatcher int64 // 0 if there is none
+}
+
+// Load returns those of the rows that exist, in one round trip.
+func (q *Queue) Load(ctx context.Context, ids []int64, parts Parts) (map[int64]Loaded, error) {
+	loaded := make(map[int64]Loaded, len(ids))
+	bodies := map[int64]Body{}
+	var batch pgx.Batch
+	columns := `id, token::text, lease, created_at, attempts, moves, stage, status, mail_from,
+		array_replace(rcpt_to, NULL, ''), state::text, coalesce(body_id, 0), coalesce(dispatcher_id, 0)`
+	if parts >= Headers {
+		columns += `, headers, body_prefix, body_suffix, body_skip, body_trim`
+	}
+	if parts == Whole {
+		batch.Queue(`
+			SELECT id, length(body), CASE WHEN length(body) <= $2 THEN body END FROM pepsi.workqueue_body
+			WHERE id = ANY (ARRAY(SELECT body_id FROM pepsi.workqueue WHERE id = ANY ($1)))`, ids, maxInlineBody,
+		).Query(func(rows pgx.Rows) error {
+			var b Body
+			_, err := pgx.ForEachRow(rows, []any{&b.ID, &b.Size, &b.Data}, func() error { bodies[b.ID] = b; return nil })
+			return err
+		})
+	}
+	batch.Queue(`SELECT `+columns+` FROM pepsi.workqueue WHERE id = ANY ($1)`, ids).Query(func(rows pgx.Rows) error {
+		var m Loaded
+		var c Content
+		fields := []any{
+			&m.ID, &m.Token, &m.Lease, &m.Created, &m.Attempts, &m.Moves, &m.Stage, (*string)(&m.Status), &m.From,
+			&m.To, (*string)(&m.State), &m.bodyID, &m.Dispatcher,
+			&c.Header, &c.Prefix, &c.Suffix, &c.Skip, &c.Trim,
+		}
+		_, err := pgx.ForEachRow(rows, fields[:len(rows.FieldDescriptions())], func() error {
+			if parts >= Headers {
+				c.Body = bodies[m.bodyID]
+				c.Body.ID = m.bodyID
+				m.Content = new(c)
+			}
+			loaded[m.ID] = m
+			return nil
+		})
+		return err
+	})
+	return loaded, q.db.SendBatch(ctx, &batch).Close()
+}
+
+// FetchBody returns the bytes of a stored body.
+func (q *Queue) FetchBody(ctx context.Context, id int64) (data []byte, err error) {
+	err = q.db.QueryRow(ctx, `SELECT body FROM pepsi.workqueue_body WHERE id = $1`, id).Scan(&data)
+	return data, err
+}

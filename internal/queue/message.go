@@ -1,0 +1,162 @@
+package queue
+
+import (
+	"bytes"
+	"time"
+
+	"pepsi/internal/mail/message"
+)
+
+// Status says what a row is waiting for.
+type Status string
+
+// The statuses. No row is stored as Finished: it is deleted.
+const (
+	Pending  Status = "pending" // a dispatcher
+	Running  Status = "running" // a worker
+	Paused   Status = "paused"  // its due time
+	Failed   Status = "failed"  // an operator
+	Finished Status = "finished"
+)
+
+// A Message is the value of a row. Its methods return changed copies, and
+// nothing reaches the database before a [Step] that holds them is committed.
+type Message struct {
+	ID       int64 // of the row that it derives from; 0 if it is new
+	Token    string
+	Lease    int
+	Created  time.Time
+	Attempts int // failures at this stage
+	Moves    int
+
+	Stage   string
+	Status  Status
+	From    string
+	To      []string
+	State   State
+	Content *Content // nil unless it was loaded; replace it to change it
+
+	Reason      string        // why it is paused or failed
+	Delay       time.Duration // until it is due
+	ResumeBelow int           // if not 0, it is due once fewer of its copies than this are under way
+
+	bodyID int64 // of the stored body that the row had when it was loaded
+}
+
+// NewMessage returns a message that derives from no row.
+func NewMessage(stage, from string, to []string, content *Content) Message {
+	return Message{Stage: stage, Status: Pending, From: from, To: to, Content: content}
+}
+
+// Advance moves the message to another stage.
+func (m Message) Advance(stage string) Message {
+	m.Stage, m.Status, m.Attempts, m.Reason, m.Delay = stage, Pending, 0, "", 0
+	return m
+}
+
+// Pause keeps the message at its stage for a while.
+func (m Message) Pause(delay time.Duration, reason string) Message {
+	m.Status, m.Delay, m.Reason = Paused, delay, reason
+	return m
+}
+
+// AwaitCopies pauses a fan-out until fewer than n of its copies are pending or running.
+func (m Message) AwaitCopies(n int) Message {
+	m.Status, m.ResumeBelow, m.Attempts, m.Reason = Paused, n, 0, ""
+	return m
+}
+
+// Fail keeps the message at its stage until an operator acts.
+func (m Message) Fail(reason string) Message {
+	m.Status, m.Reason = Failed, reason
+	return m
+}
+
+// Finish takes the message out of the queue.
+func (m Message) Finish() Message {
+	m.Status = Finished
+	return m
+}
+
+// A Group is the part of a message whose recipients have one key.
+type Group[K comparable] struct {
+	Key K
+	Message
+}
+
+// Split divides a message by the key of each recipient, which is given by its
+// index. The groups are in the order in which their keys first appear, and
+// each has its own slice of state.dsn.rcpt.
+func Split[K comparable](m Message, key func(i int) K) []Group[K] {
+	var groups []Group[K]
+	indexes := map[K][]int{}
+	for i := range m.To {
+		k := key(i)
+		if indexes[k] == nil {
+			groups = append(groups, Group[K]{k, m})
+		}
+		indexes[k] = append(indexes[k], i)
+	}
+	if len(groups) > 1 {
+		slice := m.State.slicer()
+		for i := range groups {
+			g := &groups[i]
+			g.To, g.State = pick(m.To, indexes[g.Key], ""), slice(indexes[g.Key])
+		}
+	}
+	return groups
+}
+
+func pick[T any](all []T, indexes []int, missing T) []T {
+	picked := make([]T, len(indexes))
+	for to, from := range indexes {
+		picked[to] = missing
+		if from < len(all) {
+			picked[to] = all[from]
+		}
+	}
+	return picked
+}
+
+// Content is a header and a body, in lines that end in CRLF. It is never changed in place.
+//
+// The body is Prefix, the shared Body less Skip bytes at its start and Trim at
+// its end, and Suffix. So copies that differ in a footer still share the rest.
+type Content struct {
+	Header         []byte // without the blank line
+	Body           Body
+	Prefix, Suffix []byte
+	Skip, Trim     int
+}
+
+// A Body is stored once, however many rows refer to it.
+type Body struct {
+	ID   int64 // 0 until it is stored
+	Size int
+	Data []byte // nil for a stored body that was not loaded with its row
+}
+
+// NewBody returns a body that is yet to be stored.
+func NewBody(data []byte) Body { return Body{Size: len(data), Data: data} }
+
+// NewContent returns the content of a message, whatever its line ends.
+func NewContent(raw []byte) *Content {
+	header, body := message.Split(message.Normalize(raw))
+	return &Content{Header: header, Body: NewBody(body)}
+}
+
+// IsSpliced reports whether the body is anything but the shared one.
+func (c *Content) IsSpliced() bool { return len(c.Prefix)+len(c.Suffix)+c.Skip+c.Trim > 0 }
+
+// Pieces returns the message as it is sent, given the bytes of the shared body.
+func (c *Content) Pieces(shared []byte) [][]byte {
+	return [][]byte{c.Header, []byte("\r\n"), c.Prefix, shared[c.Skip : len(shared)-c.Trim], c.Suffix}
+}
+
+// WholeBody returns the body in one piece, given the bytes of the shared one.
+func (c *Content) WholeBody(shared []byte) []byte {
+	if !c.IsSpliced() {
+		return shared
+	}
+	return bytes.Join(c.Pieces(shared)[2:], nil)
+}

@@ -1,0 +1,61 @@
+// Package queue keeps messages in PostgreSQL between stages.
+//
+// A stage's writes and the row's next status share one transaction, which is
+// fenced on the lease under which the row was loaded. So a crash replays the
+// step, and a worker that has lost its row writes nothing. Only effects outside
+// the database, such as SMTP, can happen twice.
+//
+// Each statement works on a whole batch of rows: a round trip and a flush for
+// each message would cost more than everything else together.
+package queue
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+// MaxMoves is the number of stages after which a row is taken to be in a loop, and failed.
+const MaxMoves = 100
+
+// A Queue is safe for concurrent use.
+type Queue struct{ db *pgxpool.Pool }
+
+// New returns the queue in a database.
+func New(db *pgxpool.Pool) *Queue { return &Queue{db} }
+
+// isRunning is spelled so that the planner cannot use the index of running
+// rows. That always looks empty to it, and would win over the primary key.
+const isRunning = `q.status || '' = 'running'`
+
+const notify = `NOTIFY pepsi_workqueue`
+
+// Notify tells the dispatchers that rows have become due.
+func (q *Queue) Notify(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, notify)
+	return err
+}
+
+// Listen calls hint once it is listening and then for each notification, until
+// the connection or ctx ends. Hints can be lost, so the caller must also poll.
+func (q *Queue) Listen(ctx context.Context, hint func()) error {
+	pooled, err := q.db.Acquire(ctx)
+	if err != nil {
+		return err
+	}
+	conn := pooled.Hijack()
+	defer conn.Close(context.WithoutCancel(ctx))
+	for _, err = conn.Exec(ctx, `LISTEN pepsi_workqueue`); err == nil; _, err = conn.WaitForNotification(ctx) {
+		hint()
+	}
+	return err
+}
+
+// interval is a duration in the JSON that carries a batch to PostgreSQL.
+type interval time.Duration
+
+func (i interval) MarshalText() ([]byte, error) {
+	return fmt.Appendf(nil, "%.3f s", time.Duration(i).Seconds()), nil
+}

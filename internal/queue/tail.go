@@ -1,0 +1,33 @@
+package queue
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// A fan-out rewrites its state with each batch, which for a long list of
+// recipients would be quadratic. So the tail of the list waits in a table of
+// its own, in parts that are JSON arrays, numbered from 0.
+
+// StoreTail returns the write that puts a row's tail away.
+func StoreTail(id int64, parts []json.RawMessage) Write {
+	return Write{Do: func(ctx context.Context, tx pgx.Tx) error {
+		_, err := tx.CopyFrom(ctx, pgx.Identifier{"pepsi", "workqueue_tail"}, []string{"row_id", "part", "recipients"},
+			pgx.CopyFromSlice(len(parts), func(i int) ([]any, error) { return []any{id, i, parts[i]}, nil }))
+		return err
+	}}
+}
+
+// TakeTail returns the next part of a row's tail, and the write that removes it.
+func (q *Queue) TakeTail(ctx context.Context, id int64) (recipients json.RawMessage, remove Write, err error) {
+	var part int
+	err = q.db.QueryRow(ctx, `SELECT part, recipients FROM pepsi.workqueue_tail WHERE row_id = $1 ORDER BY part LIMIT 1`, id).Scan(&part, (*[]byte)(&recipients))
+	return recipients, Write{Do: func(ctx context.Context, tx pgx.Tx) error {
+		_, err := tx.Exec(ctx, `DELETE FROM pepsi.workqueue_tail WHERE row_id = $1 AND part = $2`, id, part)
+		return err
+	}}, err
+}
+
+const deleteTails = `DELETE FROM pepsi.workqueue_tail WHERE NOT EXISTS (SELECT FROM pepsi.workqueue WHERE id = row_id OFFSET 0)`

@@ -1,0 +1,93 @@
+package queue
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// A Dispatcher is a process that claims rows.
+type Dispatcher struct {
+	ID   int64
+	Host string
+	PID  int
+}
+
+// Heartbeat keeps a dispatcher's claims alive for a while longer. It reports
+// whether they had lasted until now, which they have not on the first call.
+func (q *Queue) Heartbeat(ctx context.Context, d Dispatcher, lease time.Duration) (lasted bool, err error) {
+	err = q.db.QueryRow(ctx, `
+		INSERT INTO pepsi.dispatcher (id, host, pid, alive_until) VALUES ($1, $2, $3, now() + $4::interval)
+		ON CONFLICT (id) DO UPDATE SET alive_until = excluded.alive_until
+		RETURNING xmax <> 0`, d.ID, d.Host, d.PID, lease).Scan(&lasted)
+	return lasted, err
+}
+
+// Resign ends a dispatcher's claims at once.
+func (q *Queue) Resign(ctx context.Context, dispatcher int64) error {
+	if _, err := q.db.Exec(ctx, `DELETE FROM pepsi.dispatcher WHERE id = $1`, dispatcher); err != nil {
+		return err
+	}
+	_, err := q.Reclaim(ctx, dispatcher, nil)
+	return err
+}
+
+// Reclaim makes those running rows due again that nobody is working on, and
+// counts them. They are the rows of dispatchers that have lapsed, those claimed
+// by hand an hour ago, and any of this dispatcher's that it does not know it holds.
+func (q *Queue) Reclaim(ctx context.Context, dispatcher int64, held []int64) (count int64, err error) {
+	var batch pgx.Batch
+	batch.Queue(`DELETE FROM pepsi.dispatcher WHERE alive_until < now()`)
+	batch.Queue(`
+		UPDATE pepsi.workqueue SET status = 'paused', dispatcher_id = NULL
+		WHERE id = ANY (ARRAY(
+			SELECT id FROM pepsi.workqueue
+			WHERE status = 'running' AND CASE
+				WHEN dispatcher_id = $1 THEN id <> ALL (coalesce($2::bigint[], '{}'))
+				WHEN dispatcher_id IS NULL THEN due_at < now() - interval '1 hour'
+				ELSE dispatcher_id NOT IN (SELECT id FROM pepsi.dispatcher) END
+			FOR UPDATE SKIP LOCKED))`, dispatcher, held,
+	).Exec(func(tag pgconn.CommandTag) error { count = tag.RowsAffected(); return nil })
+	err = q.db.SendBatch(ctx, &batch).Close()
+	return count, err
+}
+
+// PauseStrays pauses the rows that have arrived at any other stage than those
+// given, and returns such stages. The rows stay due, and so move on as soon as
+// some dispatcher has a section for them.
+func (q *Queue) PauseStrays(ctx context.Context, known []string) (stages []string, err error) {
+	// The recursion hops from stage to stage in the index, rather than reading all of it.
+	err = q.db.QueryRow(ctx, `
+		WITH RECURSIVE waiting(stage) AS (
+			SELECT min(stage) FROM pepsi.workqueue WHERE status IN ('pending', 'paused')
+			UNION ALL
+			SELECT (SELECT min(stage) FROM pepsi.workqueue WHERE status IN ('pending', 'paused') AND stage > waiting.stage)
+			FROM waiting WHERE stage IS NOT NULL
+		), paused AS (
+			UPDATE pepsi.workqueue SET status = 'paused', last_error = format('there is no section [stage-%s] in the configuration', stage)
+			WHERE stage = ANY (ARRAY(SELECT stage FROM waiting WHERE stage <> ALL ($1)))
+				AND status IN ('pending', 'paused') AND (status = 'pending' OR last_error IS NULL)
+			RETURNING stage)
+		SELECT ARRAY(SELECT DISTINCT stage FROM paused)`, known).Scan(&stages)
+	return stages, err
+}
+
+// Sweep deletes what rows have left behind. It looks at a bounded number of
+// bodies, those after a cursor, and returns the cursor for the next call.
+func (q *Queue) Sweep(ctx context.Context, cursor int64) (int64, error) {
+	const stride = 2000
+	var ids []int64
+	err := q.db.QueryRow(ctx, `SELECT ARRAY(SELECT id FROM pepsi.workqueue_body WHERE id > $1 ORDER BY id LIMIT $2)`, cursor, stride).Scan(&ids)
+	if err != nil {
+		return cursor, err
+	}
+	var batch pgx.Batch
+	batch.Queue(deleteBodies, ids)
+	batch.Queue(deleteTails)
+	if cursor = 0; len(ids) == stride {
+		cursor = ids[stride-1]
+	}
+	return cursor, q.db.SendBatch(ctx, &batch).Close()
+}
