@@ -22,6 +22,15 @@ const (
 	quitTimeout  = time.Second
 )
 
+// A state is how far the server is into a transaction.
+type state int
+
+const (
+	atRest     state = iota
+	inEnvelope       // a new transaction needs RSET first
+	inContent        // a command would become part of the message
+)
+
 // A conn is one SMTP session, used by one goroutine at a time. Its first error
 // sticks: later commands do nothing, so a dialogue needs checking only at its end.
 type conn struct {
@@ -36,8 +45,8 @@ type conn struct {
 
 	awaited []func(reply) // a handler for each command whose reply is still to be read
 	err     error
-	used    bool // it has been through a transaction
-	dirty   bool // that transaction is still open at the server
+	state   state
+	used    bool // it has served before, so the server may have tired of it
 
 	idleTimer *time.Timer // guarded by the pool's lock
 }
@@ -153,7 +162,9 @@ func (c *conn) verdict(r reply) Result {
 }
 
 // reusable reports whether the session is sound, with nothing said out of turn.
-func (c *conn) reusable() bool { return c.err == nil && c.in.Buffered() == 0 }
+func (c *conn) reusable() bool {
+	return c.err == nil && c.state != inContent && c.in.Buffered() == 0
+}
 
 func (c *conn) quit() {
 	c.timeout = min(c.timeout, quitTimeout)

@@ -2,7 +2,6 @@ package smtpclient
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 )
@@ -64,18 +63,18 @@ func (d *delivery) transact(ctx context.Context, c *conn) {
 	stop := context.AfterFunc(ctx, func() { c.socket.Close() })
 	accepted, ready := d.sendEnvelope(c)
 	if ready {
+		c.state = inContent
 		writeContent(c.out, d.mail.Content)
 		_, err := c.out.Write(nil) // not a flush: the end of the content shares its packet with the dot
 		c.check(err)
 		d.beforeDot(ctx, c)
 	}
-	if !stop() {
-		c.fail(context.Cause(ctx))
+	if stop(); ctx.Err() != nil {
+		c.fail(ctx.Err())
 	}
 	if ready && c.err == nil {
 		d.sendDot(c, accepted)
 	}
-	c.used = c.used || c.err == nil
 }
 
 // refuseUnfit fails the recipients whose copy, by its own word, the server cannot take.
@@ -93,8 +92,8 @@ func (d *delivery) refuseUnfit(c *conn) {
 // sendEnvelope sends MAIL, RCPT and DATA, in one round trip if it can. It
 // returns the accepted recipients, and whether the server awaits the content.
 func (d *delivery) sendEnvelope(c *conn) (accepted []int, ready bool) {
-	if c.dirty {
-		c.dirty = false
+	if c.state == inEnvelope {
+		c.state = atRest
 		c.ask("RSET", func(r reply) {
 			if !r.positive() {
 				c.giveUp(r)
@@ -105,7 +104,7 @@ func (d *delivery) sendEnvelope(c *conn) (accepted []int, ready bool) {
 	c.ask(d.mailCommand(c.offers), func(r reply) {
 		switch {
 		case r.positive():
-			c.dirty = true
+			c.state = inEnvelope
 		case r.permanent():
 			closed = true
 			d.settle(c.verdict(r), d.pending...)
@@ -152,7 +151,7 @@ func (d *delivery) beforeDot(ctx context.Context, c *conn) {
 	}
 	d.dotted = true
 	if err := d.mail.BeforeDot(ctx); err != nil {
-		c.fail(errors.New("stopped before the end of the message: " + err.Error()))
+		c.fail(deferf(statusLocalFault, "stopped before the end of the message: %v", err))
 		d.settle(resultOf(c.err), d.pending...)
 	}
 }
@@ -168,7 +167,7 @@ func (d *delivery) sendDot(c *conn, accepted []int) {
 	}
 	switch {
 	case c.err == nil:
-		c.dirty = false
+		c.state = atRest
 		d.settle(c.verdict(r), accepted...)
 	case isReply(c.err):
 		d.settle(resultOf(c.err), d.pending...)

@@ -21,12 +21,13 @@ const (
 // path spells an address for MAIL or RCPT, and reports whether that can be
 // done safely. It is laxer than [address.Check]: the server is the judge.
 func path(addr string) (string, bool) {
-	local, domain := address.Split(address.ForWire(addr))
-	local = address.Quote(address.Unquote(local))
-	if domain == "" {
+	given, domain := address.Split(addr)
+	local := address.Quote(address.Unquote(given))
+	if given == addr { // the null sender, or postmaster
 		return local, isText(addr)
 	}
-	return local + "@" + domain, isText(addr) && (address.CheckDomain(domain) == nil || address.IsLiteral(domain))
+	ok := isText(addr) && local != "" && (address.IsLiteral(domain) || address.CheckDomain(domain) == nil)
+	return address.ForWire(local + "@" + domain), ok
 }
 
 func isText(s string) bool {
@@ -92,7 +93,7 @@ func rcptParams(r dsn.Recipient) (params string) {
 		return params
 	}
 	orcpt := xtext(r.ORCPT)
-	if strings.EqualFold(kind, "utf-8") || !address.IsASCII(addr) {
+	if strings.EqualFold(kind, "utf-8") || !address.IsASCII(r.ORCPT) {
 		orcpt = "utf-8;" + escape(addr, `\+=`, `\x{%02X}`) // RFC 6533 3, in the form that needs no SMTPUTF8
 	}
 	if len(orcpt) <= maxORCPT {

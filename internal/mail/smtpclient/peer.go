@@ -117,6 +117,7 @@ func (p *Pool) release(peer *peer, c *conn) {
 	p.mu.Lock()
 	keep := c != nil && c.reusable() && !p.closed
 	if keep {
+		c.used = true
 		peer.idle = append(peer.idle, c)
 		c.idleTimer = time.AfterFunc(p.idleTime, func() {
 			p.mu.Lock()

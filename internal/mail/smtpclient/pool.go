@@ -46,6 +46,9 @@ func (p *Pool) Send(ctx context.Context, to Destination, m *Mail) []Result {
 
 // deliver settles every recipient, or returns what stopped the rest.
 func (p *Pool) deliver(ctx context.Context, to Destination, d *delivery) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	peer, c, err := p.acquire(ctx, to)
 	if err != nil {
 		return err
@@ -59,6 +62,7 @@ func (p *Pool) deliver(ctx context.Context, to Destination, d *delivery) error {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case c.err == nil: // more recipients than one transaction takes
+			c.used = true
 		case c.used: // servers close a connection after some time, or some number of messages
 			c, err = p.options.dial(ctx, to)
 		default:

@@ -1,0 +1,82 @@
+package smtpclient
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"pepsi/internal/testenv/seeded"
+	"pepsi/internal/testenv/smtpsink"
+)
+
+const base64Line = "TWFpbCBpcyBhIHJvdywgYW5kIGEgc3RhZ2UgaXMgYSBwcm9ncmFtIHRoYXQgbW92ZXMgaXQgb24u\r\n"
+
+func TestContentIsStuffedTheSameHoweverItIsCut(t *testing.T) {
+	seeded.Check(t, func(t *rapid.T) {
+		piece := rapid.SliceOfN(rapid.SampledFrom([]byte("\r\n.a")), 0, 12)
+		content := rapid.SliceOfN(piece, 0, 20).Draw(t, "content")
+		whole := string(slices.Concat(content...))
+
+		var want strings.Builder
+		for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(whole)) {
+			if line[0] == '.' {
+				want.WriteString(".")
+			}
+			want.WriteString(strings.TrimSuffix(line, "\n") + "\r\n")
+		}
+
+		var got strings.Builder
+		out := bufio.NewWriterSize(&got, 16)
+		writeContent(out, content)
+		if err := out.Flush(); err != nil || got.String() != want.String() {
+			t.Fatalf("%q is sent as %q (%v), want %q", content, got.String(), err, want.String())
+		}
+		if string(slices.Concat(content...)) != whole {
+			t.Fatal("the content was changed")
+		}
+	})
+}
+
+func TestALargeMessageArrivesWhole(t *testing.T) {
+	m := mailTo(ann)
+	m.Content = append(m.Content, bytes.Repeat([]byte(base64Line), 20_000), []byte(".\r\n..\r\nThe end.\r\n"))
+	sink, results := sendOne(t, smtpsink.Options{STARTTLS: true}, m)
+	expect(t, results, relayed)
+	if !bytes.Equal(sink.Wait(t, 1)[0].Data, slices.Concat(m.Content...)) {
+		t.Error("the message was changed")
+	}
+}
+
+func TestOneHighBitIsFoundAnywhere(t *testing.T) {
+	b := bytes.Repeat([]byte{0x7f}, 100)
+	if has8Bit(b) {
+		t.Error("found a high bit in ASCII")
+	}
+	for i := range b {
+		if b[i] = 0x80; !has8Bit(b) {
+			t.Errorf("missed a high bit at %d", i)
+		}
+		b[i] = 0x7f
+	}
+}
+
+func BenchmarkContent(b *testing.B) {
+	body := bytes.Repeat([]byte(base64Line), 1<<16)
+	out := bufio.NewWriterSize(io.Discard, writeBuffer)
+	for name, work := range map[string]func(){
+		"stuff": func() { writeContent(out, [][]byte{body}) },
+		"scan":  func() { has8Bit(body) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(body)))
+			for b.Loop() {
+				work()
+			}
+		})
+	}
+}
