@@ -1,0 +1,94 @@
+// Package listcmd is pepsi-list, the operator's tool for lists and their members.
+//
+// A command makes its whole change or none of it, and sends no mail.
+package listcmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"pepsi/internal/cli"
+	"pepsi/internal/config"
+	"pepsi/internal/database"
+	"pepsi/internal/list"
+)
+
+// Program is pepsi-list.
+var Program = cli.Program{
+	Name:    "pepsi-list",
+	Summary: "manage mailing lists and their members",
+	Commands: []cli.Command{
+		{Name: "create", Args: "LIST", Summary: "make a list with this posting address", Setup: cli.NoOptions(onSite(create))},
+		{Name: "delete", Args: "LIST", Summary: "remove a list with its members and held posts", Setup: cli.NoOptions(onList(deleteList))},
+		{Name: "lists", Summary: "print every list", Setup: lists},
+		{Name: "show", Args: "LIST", Summary: "print a list's attributes and its size", Setup: show},
+		{Name: "set", Args: "LIST KEY=VALUE...", Summary: "change a list's attributes", Setup: cli.NoOptions(set)},
+		{Name: "attributes", Summary: "describe the attributes that lists have", Setup: attributes},
+		{Name: "members add", Args: "LIST [ADDRESS...]", Summary: "add members", Setup: addMembers},
+		{Name: "members remove", Args: "LIST [ADDRESS...]", Summary: "remove members", Setup: removeMembers},
+		{Name: "members sync", Args: "LIST [ADDRESS...]", Summary: "make these the only members", Setup: syncMembers},
+		{Name: "members set", Args: "LIST ADDRESS KEY=VALUE...", Summary: "change a member's settings", Setup: setMember},
+		{Name: "members list", Args: "LIST", Summary: "print the members", Setup: listMembers},
+	},
+}
+
+// A session is a call with the site's database open.
+type session struct {
+	*cli.Call
+	site *config.Site
+	db   *pgxpool.Pool
+}
+
+func onSite(run func(context.Context, *session) error) cli.Run {
+	return func(ctx context.Context, call *cli.Call) error {
+		site, err := call.Site()
+		if err != nil {
+			return err
+		}
+		db, err := database.Open(ctx, site.Database, database.Tool, call.LibraryLog)
+		if err != nil {
+			return err
+		}
+		defer db.Close()
+		return run(ctx, &session{call, site, db})
+	}
+}
+
+// onList is for a command whose first argument names a list.
+func onList(run func(context.Context, *session, *list.List) error) cli.Run {
+	return onSite(func(ctx context.Context, s *session) error {
+		l, err := list.Get(ctx, s.db, s.Args[0])
+		if errors.Is(err, list.ErrNotFound) {
+			return fmt.Errorf("%w; give a posting address or an id that pepsi-list lists prints", err)
+		}
+		if err != nil {
+			return err
+		}
+		return run(ctx, s, l)
+	})
+}
+
+// sayf reports what a command did.
+func (s *session) sayf(format string, args ...any) error {
+	_, err := fmt.Fprintf(s.Stdout, format+"\n", args...)
+	return err
+}
+
+func parseChanges(args []string) ([]list.Change, error) {
+	changes := make([]list.Change, len(args))
+	for i, arg := range args {
+		name, value, ok := strings.Cut(arg, "=")
+		if !ok {
+			return nil, cli.Misusef("%#q is not KEY=VALUE; write no space around the =, and quote a value that has one", arg)
+		}
+		changes[i] = list.Change{Name: name, Value: value}
+	}
+	return changes, nil
+}
+
+// unchanged tells the user that the faults in err stopped the whole command.
+func unchanged(err error) error { return fmt.Errorf("%w\nnothing was changed", err) }

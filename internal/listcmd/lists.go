@@ -1,0 +1,142 @@
+package listcmd
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+	"github.com/spf13/pflag"
+
+	"pepsi/internal/cli"
+	"pepsi/internal/list"
+)
+
+func create(ctx context.Context, s *session) error {
+	l, err := list.Create(ctx, s.db, s.Args[0])
+	if err != nil {
+		return err
+	}
+	if !s.site.Ingress.AcceptedDomains.Match(l.Host) {
+		s.Warnf("pepsi-ingress does not accept mail for %s; add it to ACCEPTED_DOMAINS under [pepsi-ingress] in %s", l.Host, s.site.Path)
+	}
+	return s.sayf("created %s", l.PostingAddress())
+}
+
+func deleteList(ctx context.Context, s *session, l *list.List) error {
+	census, err := list.Count(ctx, s.db, l)
+	if err != nil {
+		return err
+	}
+	what := fmt.Sprintf("%s with %s and %s", l.PostingAddress(),
+		english.Plural(census.Members, "member", ""), english.Plural(census.HeldPosts, "held post", ""))
+	if err := s.Confirm(ctx, "Delete "+what+"?"); err != nil {
+		return err
+	}
+	if err := list.Delete(ctx, s.db, l); err != nil {
+		return err
+	}
+	return s.sayf("deleted %s", what)
+}
+
+// A summary is a row of the command lists.
+type summary struct {
+	ID             string `json:"list_id"`
+	PostingAddress string `json:"posting_address"`
+	DisplayName    string `json:"display_name"`
+	Description    string `json:"description"`
+}
+
+func lists(flags *pflag.FlagSet) cli.Run {
+	asJSON := cli.JSONOption(flags)
+	return onSite(func(ctx context.Context, s *session) error {
+		all, err := list.All(ctx, s.db)
+		if err != nil {
+			return err
+		}
+		summaries := make([]summary, len(all))
+		for i, l := range all {
+			summaries[i] = summary{l.ID, l.PostingAddress(), l.DisplayName, l.Description}
+		}
+		if *asJSON {
+			return s.PrintJSON(summaries)
+		}
+		table := s.Table()
+		for _, row := range summaries {
+			table.Row(row.PostingAddress, row.Description)
+		}
+		return table.Flush()
+	})
+}
+
+func show(flags *pflag.FlagSet) cli.Run {
+	asJSON := cli.JSONOption(flags)
+	return onList(func(ctx context.Context, s *session, l *list.List) error {
+		census, err := list.Count(ctx, s.db, l)
+		if err != nil {
+			return err
+		}
+		table, object := s.Table(), map[string]any{}
+		add := func(name string, value any, text string) {
+			object[name] = value
+			if !*asJSON {
+				table.Row(name, visible(text))
+			}
+		}
+		for _, a := range list.Attributes {
+			add(a.Name, a.Value(l), a.Format(l))
+		}
+		add("member_count", census.Members, strconv.Itoa(census.Members))
+		add("owner_count", census.Owners, strconv.Itoa(census.Owners))
+		add("moderator_count", census.Moderators, strconv.Itoa(census.Moderators))
+		add("held_count", census.HeldPosts, strconv.Itoa(census.HeldPosts))
+		if *asJSON {
+			return s.PrintJSON(object)
+		}
+		return table.Flush()
+	})
+}
+
+// visible quotes text whose white space would not show, such as that at the end of a subject prefix.
+func visible(text string) string {
+	if text != strings.TrimSpace(cli.Printable(text)) {
+		return strconv.Quote(text)
+	}
+	return text
+}
+
+func set(ctx context.Context, call *cli.Call) error {
+	changes, err := parseChanges(call.Args[1:])
+	if err != nil {
+		return err
+	}
+	return onList(func(ctx context.Context, s *session, l *list.List) error {
+		if err := list.Set(ctx, s.db, l, changes); err != nil {
+			return unchanged(err)
+		}
+		if (l.ReplyGoesToList == list.ExplicitHeader || l.ReplyGoesToList == list.ExplicitHeaderOnly) && l.ReplyToAddress == "" {
+			s.Warnf("reply_goes_to_list=%s adds nothing to Reply-To until reply_to_address is set", l.ReplyGoesToList)
+		}
+		return nil
+	})(ctx, call)
+}
+
+func attributes(flags *pflag.FlagSet) cli.Run {
+	asJSON := cli.JSONOption(flags)
+	return func(_ context.Context, call *cli.Call) error {
+		if *asJSON {
+			return call.PrintJSON(list.Attributes)
+		}
+		var text strings.Builder
+		for _, a := range list.Attributes {
+			kind := a.Type
+			if a.Default != "" {
+				kind += ", default " + a.Default
+			}
+			fmt.Fprintf(&text, "%s (%s)\n    %s\n", a.Name, kind, a.Help)
+		}
+		_, err := fmt.Fprint(call.Stdout, text.String())
+		return err
+	}
+}

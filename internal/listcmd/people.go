@@ -1,0 +1,54 @@
+package listcmd
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/pflag"
+
+	"pepsi/internal/cli"
+	"pepsi/internal/list/memberfile"
+	"pepsi/internal/mail/message"
+)
+
+func fileOption(flags *pflag.FlagSet) *[]string {
+	return flags.StringArrayP("file", "f", nil, "read addresses from `FILE`, one a line or as CSV; - is standard input")
+}
+
+// people returns those whom the files and the arguments after the list name, or the faults of them all.
+func (s *session) people(files []string, check func(message.Mailbox) error) ([]message.Mailbox, error) {
+	if len(files) == 0 && len(s.Args) == 1 {
+		return nil, cli.Misusef("give addresses, or --file FILE; --file - reads standard input")
+	}
+	var (
+		people []message.Mailbox
+		faults []error
+	)
+	for _, path := range files {
+		found, err := s.readFile(path, check)
+		people, faults = append(people, found...), append(faults, err)
+	}
+	for _, arg := range s.Args[1:] {
+		person, err := memberfile.ParseMailbox(arg)
+		if err == nil {
+			err = check(person)
+		}
+		people, faults = append(people, person), append(faults, err)
+	}
+	if err := errors.Join(faults...); err != nil {
+		return nil, unchanged(err)
+	}
+	return people, nil
+}
+
+func (s *session) readFile(path string, check func(message.Mailbox) error) ([]message.Mailbox, error) {
+	if path == "-" {
+		return memberfile.Read("standard input", s.Stdin, check)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return memberfile.Read(path, file, check)
+}
