@@ -80,9 +80,9 @@ func Check(addr string) error {
 		return fmt.Errorf("it is longer than %d bytes", MaxLength)
 	case domain == "":
 		return errors.New("it has no @domain")
-	case local == "":
+	case Unquote(local) == "":
 		return errors.New("it has nothing before the @")
-	case !isDotString(local) && local != quoted(Unquote(local)):
+	case !isDotString(local) && !quotedString.MatchString(local):
 		return errors.New("the part before the @ has a space, a misplaced dot or a special character")
 	case IsLiteral(domain):
 		return nil

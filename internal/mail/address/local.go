@@ -1,6 +1,7 @@
 package address
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,7 +12,7 @@ func Quote(local string) string {
 	if local == "" || isDotString(local) {
 		return local
 	}
-	return quoted(local)
+	return `"` + escaper.Replace(local) + `"`
 }
 
 // Unquote undoes [Quote].
@@ -33,12 +34,13 @@ func Unquote(local string) string {
 func VERP(base, recipient string) string {
 	prefix, host := Split(base)
 	local, domain := Split(ForWire(recipient))
-	return Quote(prefix+"+"+Unquote(local)+"="+domain) + "@" + host
+	return Quote(Unquote(prefix)+"+"+Unquote(local)+"="+domain) + "@" + host
 }
 
-var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+// quotedString lets a backslash stand before any printable ASCII character, needed or not (RFC 5321 4.1.2).
+var quotedString = regexp.MustCompile(`^"([^"\\]|\\[ -~])*"$`)
 
-func quoted(local string) string { return `"` + escaper.Replace(local) + `"` }
+var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 
 func isDotString(local string) bool {
 	for atom := range strings.SplitSeq(local, ".") {

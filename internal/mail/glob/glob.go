@@ -24,11 +24,11 @@ func Parse(text string) (Pattern, error) {
 			return "", fmt.Errorf("%#q has * inside an internationalised label; give * a label of its own, as in *.bücher.example", text)
 		}
 	}
-	pattern := address.CanonicalDomain(text)
-	if address.CheckDomain(strings.ReplaceAll(pattern, "*", "x")) != nil {
+	// The text is checked as written, since IDNA maps other characters to a star.
+	if address.CheckDomain(strings.ReplaceAll(text, "*", "x")) != nil {
 		return "", fmt.Errorf("%#q is not a domain; write one such as example.org or *.example.org", text)
 	}
-	return Pattern(pattern), nil
+	return Pattern(address.CanonicalDomain(text)), nil
 }
 
 // Match reports whether the pattern covers the whole of a canonical domain.
