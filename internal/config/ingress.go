@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"net/netip"
 	"slices"
 	"strings"
@@ -37,6 +38,32 @@ type Listener struct {
 	Network string // tcp or unix
 	Address string
 	LMTP    bool
+	Clients Standing // on a Unix socket, where they have no address to go by
+}
+
+// A Standing is how far a client is trusted.
+type Standing string
+
+// The standings.
+const (
+	Stranger  Standing = "stranger"  // may send to accepted domains
+	Front     Standing = "front"     // a stranger whose Authentication-Results are believed
+	Connector Standing = "connector" // trusted when the sender is at an accepted domain
+	Trusted   Standing = "trusted"   // may send anywhere
+)
+
+// Standing returns that of a client at ip. A front passes on strangers'
+// mail, so it is not trusted even if it is inside a trusted network.
+func (in Ingress) Standing(ip netip.Addr) Standing {
+	switch {
+	case in.Fronts.Contains(ip):
+		return Front
+	case in.Trusted.Contains(ip):
+		return Trusted
+	case in.Connectors.Contains(ip):
+		return Connector
+	}
+	return Stranger
 }
 
 // Networks is a set of IP addresses.
@@ -55,8 +82,8 @@ func readIngress(f *File) Ingress {
 		AcceptedDomains: Get(s, "ACCEPTED_DOMAINS", "", Domains),
 		ListDomains:     Get(s, "LIST_DOMAINS", "", Domains),
 		FirstStage:      Get(s, "FIRST_STAGE", "", StageName),
-		Trusted:         Get(s, "TRUSTED_NETWORKS", "", List(Network)),
-		Connectors:      Get(s, "CONNECTOR_NETWORKS", "", List(Network)),
+		Trusted:         Get(s, "TRUSTED_NETWORKS", "", List(relayNetwork)),
+		Connectors:      Get(s, "CONNECTOR_NETWORKS", "", List(relayNetwork)),
 		Fronts:          Get(s, "FRONT_NETWORKS", "", List(Network)),
 		MaxMessageSize:  Get(s, "MAX_MESSAGE_SIZE", "50 MB", messageSize),
 		MaxRecipients:   Get(s, "MAX_RECIPIENTS", "1000", AtLeast(1)),
@@ -69,15 +96,15 @@ func readIngress(f *File) Ingress {
 			s.Faultf("LIST_DOMAINS", "%s is not accepted; add it to ACCEPTED_DOMAINS too", domain)
 		}
 	}
-	for _, network := range in.Trusted {
-		if network.Bits() == 0 {
-			s.Faultf("TRUSTED_NETWORKS", "%s would make this an open relay; list your own clients' networks only", network)
-		}
-	}
 	for _, s := range f.Sections(ListenerPrefix) {
 		listener := Need(s, "LISTEN", "an address such as 127.0.0.1:25", socket)
 		listener.Name = strings.TrimPrefix(s.Name, ListenerPrefix)
 		listener.LMTP = Get(s, "PROTOCOL", "smtp", OneOf("smtp", "lmtp")) == "lmtp"
+		if listener.Network == "tcp" {
+			s.Refuse("CLIENTS", "a client on TCP is known by its address, from the networks in [pepsi-ingress]")
+		} else {
+			listener.Clients = Standing(Get(s, "CLIENTS", "stranger", OneOf("stranger", "front", "trusted")))
+		}
 		s.RefuseRest()
 		if i := slices.IndexFunc(in.Listeners, func(l Listener) bool { return l.Address == listener.Address }); i >= 0 && listener.Address != "" {
 			s.Faultf("LISTEN", "the listener %s has this address too; give each its own", in.Listeners[i].Name)
@@ -95,6 +122,14 @@ func (in Ingress) defaultPostmaster() string {
 		}
 	}
 	return "postmaster@" + in.Hostname
+}
+
+func relayNetwork(text string) (netip.Prefix, error) {
+	network, err := Network(text)
+	if err == nil && network.Bits() == 0 {
+		err = fmt.Errorf("%s would make this an open relay; list your own clients' networks only", network)
+	}
+	return network, err
 }
 
 func socket(text string) (Listener, error) {

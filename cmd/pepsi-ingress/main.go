@@ -1,0 +1,6 @@
+// Pepsi-ingress receives mail over SMTP and LMTP, and stores it in the queue.
+package main
+
+import "pepsi/internal/ingress"
+
+func main() { ingress.Program.Main() }

@@ -1,0 +1,295 @@
+package ingress_test
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"net/textproto"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"pepsi/internal/ingress"
+	"pepsi/internal/list"
+	"pepsi/internal/testenv/testdb"
+)
+
+func TestMain(m *testing.M) { testdb.Main(m) }
+
+// patience is how long a test waits for something that must happen.
+const patience = 30 * time.Second
+
+// Settings are lines added to the sections of a small valid configuration.
+type settings struct {
+	pepsi, ingress, listener string
+	domains                  string // ACCEPTED_DOMAINS
+	listen, database         string
+}
+
+const trustLoopback = "TRUSTED_NETWORKS = 127.0.0.0/8\n"
+
+// A site is a running pepsi-ingress and its database.
+type site struct {
+	*testing.T
+	settings
+	db     *pgxpool.Pool
+	config string
+	log    logBuffer
+	stop   context.CancelFunc
+	wait   func() (status int)
+}
+
+func start(t *testing.T, with settings) *site {
+	t.Helper()
+	s := prepare(t, with)
+	s.launch()
+	s.awaitLog("msg=listening")
+	return s
+}
+
+func prepare(t *testing.T, with settings) *site {
+	t.Helper()
+	url := testdb.URL(t)
+	s := &site{T: t, settings: with, db: testdb.Connect(t, url), config: filepath.Join(t.TempDir(), "pepsi.conf")}
+	s.database, s.listen = cmp.Or(s.database, url), cmp.Or(s.listen, freeAddress(t))
+	return s
+}
+
+func (s *site) launch() {
+	s.writeConfig()
+	ctx, stop := context.WithCancel(s.Context())
+	status := make(chan int, 1)
+	go func() { status <- ingress.Program.Run(ctx, []string{"-c", s.config}, nil, io.Discard, &s.log) }()
+	s.stop, s.wait = stop, sync.OnceValue(func() int { return <-status })
+	s.Cleanup(func() {
+		s.wait()
+		if s.Failed() {
+			s.Log(s.log.String())
+		}
+	})
+}
+
+func (s *site) writeConfig() {
+	s.must(os.WriteFile(s.config, fmt.Appendf(nil, `
+[pepsi]
+DATABASE = %s
+POSTMASTER = admin@example.org
+%s
+[pepsi-ingress]
+HOSTNAME = gate.example.org
+ACCEPTED_DOMAINS = %s
+LIST_DOMAINS = lists.example.org
+FIRST_STAGE = route
+%s
+[pepsi-ingress-listener-main]
+LISTEN = %s
+%s
+[stage-route]
+PROGRAM = pepsi-stage-route
+`, s.database, s.pepsi, cmp.Or(s.domains, "example.org lists.example.org *.bücher.example"), s.ingress, s.listen, s.listener), 0o600))
+}
+
+// reload signals the whole test binary, so its callers must not run in parallel.
+func (s *site) reload(outcome string) {
+	s.Helper()
+	s.writeConfig()
+	s.must(syscall.Kill(os.Getpid(), syscall.SIGHUP))
+	s.awaitLog(outcome)
+}
+
+func (s *site) must(err error) {
+	s.Helper()
+	if err != nil {
+		s.Fatal(err)
+	}
+}
+
+func (s *site) await(what string, happened func() bool) {
+	s.Helper()
+	for deadline := time.Now().Add(patience); !happened(); time.Sleep(2 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			s.Fatalf("waited in vain for %s", what)
+		}
+	}
+}
+
+func (s *site) awaitLog(text string) {
+	s.Helper()
+	s.await("the log to say "+text, func() bool { return strings.Contains(s.log.String(), text) })
+}
+
+func (s *site) exec(statement string) {
+	s.Helper()
+	_, err := s.db.Exec(s.Context(), statement)
+	s.must(err)
+}
+
+func (s *site) count(query string) (n int) {
+	s.Helper()
+	s.must(s.db.QueryRow(s.Context(), query).Scan(&n))
+	return n
+}
+
+func (s *site) createList(address string) {
+	s.Helper()
+	_, err := list.Create(s.Context(), s.db, address)
+	s.must(err)
+}
+
+type row struct {
+	ID                  int64
+	Stage, Status, From string
+	To                  []string
+	Client, DSN         string
+	Message             []byte
+}
+
+func (s *site) rows(want int) []row {
+	s.Helper()
+	found, _ := s.db.Query(s.Context(), `
+		SELECT id, stage, status, mail_from, rcpt_to, state->>'client', state->>'dsn', pepsi.message(id)
+		FROM pepsi.workqueue ORDER BY id`)
+	rows, err := pgx.CollectRows(found, pgx.RowToStructByPos[row])
+	s.must(err)
+	if len(rows) != want {
+		s.Fatalf("the queue has %d rows, want %d", len(rows), want)
+	}
+	return rows
+}
+
+// content is the message less our Received field, whose last line is the date.
+func (r row) content() string {
+	_, rest, _ := strings.Cut(string(r.Message), ";\r\n\t")
+	_, rest, _ = strings.Cut(rest, "\r\n")
+	return rest
+}
+
+func (s *site) equal(what string, got, want any) {
+	s.Helper()
+	if got, want := fmt.Sprint(got), fmt.Sprint(want); got != want {
+		s.Errorf("%s:\n got %.500q (%d bytes)\nwant %.500q (%d bytes)", what, got, len(got), want, len(want))
+	}
+}
+
+func freeAddress(t *testing.T) string {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	return listener.Addr().String()
+}
+
+type logBuffer struct {
+	mu   sync.Mutex
+	text bytes.Buffer
+}
+
+func (b *logBuffer) Write(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.Write(p)
+}
+
+func (b *logBuffer) String() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.String()
+}
+
+// A client sends exactly the bytes that it is given.
+type client struct {
+	*site
+	conn    net.Conn
+	replies *textproto.Reader
+}
+
+func (s *site) connect() *client {
+	s.Helper()
+	network := "tcp"
+	if filepath.IsAbs(s.listen) {
+		network = "unix"
+	}
+	conn, err := net.Dial(network, s.listen)
+	s.must(err)
+	s.Cleanup(func() { conn.Close() })
+	s.must(conn.SetDeadline(time.Now().Add(patience)))
+	return &client{s, conn, &textproto.NewConn(conn).Reader}
+}
+
+// greet returns a client that has said hello.
+func (s *site) greet() *client {
+	s.Helper()
+	c := s.connect()
+	hello := "EHLO"
+	if strings.Contains(c.expect("220 gate.example.org"), "LMTP") {
+		hello = "LHLO"
+	}
+	c.say(hello+" client.example.com", "250")
+	return c
+}
+
+func (c *client) write(text string) {
+	c.Helper()
+	_, err := io.WriteString(c.conn, text)
+	c.must(err)
+}
+
+func (c *client) expect(prefix string) string {
+	c.Helper()
+	code, text, err := c.replies.ReadResponse(0)
+	reply := fmt.Sprint(code, " ", text)
+	if err != nil || !strings.HasPrefix(reply, prefix) {
+		c.Fatalf("got the reply %q (%v), want %q", reply, err, prefix)
+	}
+	return reply
+}
+
+func (c *client) expectClosed() {
+	c.Helper()
+	if line, err := c.replies.ReadLine(); err == nil || os.IsTimeout(err) {
+		c.Fatalf("got %q (%v), want the connection closed", line, err)
+	}
+}
+
+func (c *client) say(line, reply string) string {
+	c.Helper()
+	c.write(line + "\r\n")
+	return c.expect(reply)
+}
+
+// open starts a transaction that any client may make.
+func (c *client) open() *client {
+	c.Helper()
+	c.say("MAIL FROM:<ann@example.com>", "250")
+	c.say("RCPT TO:<bob@example.org>", "250")
+	return c
+}
+
+const (
+	letter = "Subject: hello\r\n\r\nHello.\r\n"
+	queued = "250 2.0.0 queued as "
+)
+
+func (c *client) data(text, reply string) string {
+	c.Helper()
+	c.say("DATA", "354")
+	return c.say(text+".", reply)
+}
+
+func (c *client) chunk(text, last, reply string) {
+	c.Helper()
+	c.write(fmt.Sprintf("BDAT %d %s\r\n%s", len(text), last, text))
+	c.expect(reply)
+}

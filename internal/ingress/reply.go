@@ -1,0 +1,46 @@
+package ingress
+
+import (
+	"fmt"
+
+	"github.com/emersion/go-smtp"
+)
+
+// What a client hears before we close the connection.
+const (
+	byeBusy     = "421 4.3.2 too many connections; try again later"
+	byeStopping = "421 4.3.2 shutting down; try again later"
+	byeTimeout  = "421 4.4.2 timed out waiting for you"
+	byeLongLine = "500 5.5.2 the command is too long"
+)
+
+// The enhanced codes are those of RFC 3463.
+var (
+	errLocal         = reply(451, 3, 0, "cannot take mail now; try again later")
+	errIncomplete    = reply(451, 4, 2, "the message did not arrive whole")
+	errQueueFull     = reply(452, 3, 1, "the queue is full; try again later")
+	errLongParameter = reply(501, 5, 4, "ENVID and ORCPT may have at most %d bytes", maxParameter)
+	errNestedMail    = reply(503, 5, 1, "a transaction is open; send RSET first")
+	errNoSuchList    = reply(550, 1, 1, "there is no such list")
+	errNotPosting    = reply(550, 1, 1, "this list takes mail only at its posting address")
+	errRelay         = reply(550, 7, 1, "relaying denied")
+	errRouted        = reply(550, 7, 1, "relaying denied: the local part holds %%, ! or @")
+	errLargeHeader   = reply(552, 3, 4, "the header is larger than %d bytes", maxHeader)
+)
+
+func errBadSender(why error) error    { return reply(501, 1, 7, "bad sender address: %+q", why) }
+func errBadRecipient(why error) error { return reply(501, 1, 3, "bad recipient address: %+q", why) }
+func errLarge(limit int64) error {
+	return reply(552, 3, 4, "the message is larger than %d bytes", limit)
+}
+
+// queued is an error only because go-smtp has no other way to word a success.
+func queued(id int64) error { return reply(250, 0, 0, "queued as %d", id) }
+
+func reply(code, subject, detail int, format string, args ...any) *smtp.SMTPError {
+	return &smtp.SMTPError{
+		Code:         code,
+		EnhancedCode: smtp.EnhancedCode{code / 100, subject, detail},
+		Message:      fmt.Sprintf(format, args...),
+	}
+}

@@ -1,0 +1,83 @@
+package ingress
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"golang.org/x/sync/semaphore"
+
+	"pepsi/internal/database"
+	"pepsi/internal/queue"
+)
+
+const (
+	// maxLoaded bounds the large messages that are in memory at once. One that is larger still has it all to itself.
+	maxLoaded = 8 << 20
+	// databaseTimeout is well within the five minutes that a client waits for a reply (RFC 5321 4.5.3.2).
+	databaseTimeout = time.Minute
+)
+
+// A store commits the messages of all sessions, as many at a time as are waiting.
+type store struct {
+	db      *pgxpool.Pool
+	queue   *queue.Queue
+	loaded  *semaphore.Weighted
+	waiting chan *submission
+}
+
+type submission struct {
+	message  queue.Message
+	deadline time.Time
+	id       int64
+	done     chan error
+}
+
+func newStore(db *pgxpool.Pool) *store {
+	s := &store{db, queue.New(db), semaphore.NewWeighted(maxLoaded), make(chan *submission, 1024)}
+	size := func(sub *submission) int { return len(sub.message.Content.Header) + sub.message.Content.Body.Size }
+	go queue.Gather(s.waiting, size, s.commit)
+	return s
+}
+
+// close may be called once no session is left.
+func (s *store) close() { close(s.waiting) }
+
+// reserve waits until there is memory for a message. Small ones are there already, and overtake the large.
+func (s *store) reserve(ctx context.Context, size int64) (release func(), err error) {
+	if size <= maxSmall {
+		return func() {}, nil
+	}
+	size = min(size, maxLoaded)
+	return func() { s.loaded.Release(size) }, s.loaded.Acquire(ctx, size)
+}
+
+// insert returns the id of a message's row, once that is committed.
+func (s *store) insert(m queue.Message) (id int64, err error) {
+	sub := &submission{message: m, deadline: time.Now().Add(databaseTimeout), done: make(chan error, 1)}
+	s.waiting <- sub
+	err = <-sub.done
+	return sub.id, err
+}
+
+func (s *store) commit(group []*submission) {
+	messages := make([]queue.Message, len(group))
+	for i, sub := range group {
+		messages[i] = sub.message
+	}
+	ctx, cancel := context.WithDeadline(context.Background(), group[0].deadline)
+	defer cancel()
+	ids, err := s.queue.Insert(ctx, messages)
+	// After an outage the commit may have happened, and a second try would double the mail.
+	singly := err != nil && len(group) > 1 && !database.IsOutage(err)
+	for i, sub := range group {
+		switch {
+		case singly:
+			s.commit(group[i : i+1])
+			continue
+		case err == nil:
+			sub.id = ids[i]
+		}
+		sub.done <- err
+	}
+}
