@@ -31,9 +31,10 @@ type conn struct {
 	out     *bufio.Writer
 	inData  bool // the last reply was 354
 
-	line   atomic.Int64 // bytes since the last line end, or the last read of content
-	busy   atomic.Bool  // a transaction is open
-	closed atomic.Bool
+	line    atomic.Int64 // bytes since the last line end, or the last read of content
+	busy    atomic.Bool  // a transaction is open
+	closed  atomic.Bool
+	overrun atomic.Bool // the library has replied since the connection was closed
 
 	mu      sync.Mutex
 	stopped time.Time
@@ -101,6 +102,7 @@ func (c *conn) separateCRs(data []byte) {
 
 func (c *conn) Write(reply []byte) (int, error) {
 	if c.closed.Load() {
+		c.overrun.Store(true)
 		return 0, net.ErrClosed
 	}
 	c.inData = bytes.HasPrefix(reply, []byte("354 "))

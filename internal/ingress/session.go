@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"log"
 	"log/slog"
 	"net"
 	"sync"
@@ -47,16 +48,29 @@ func (s *session) serve(ctx context.Context) {
 	s.server.EnableSMTPUTF8, s.server.EnableDSN = true, true
 	s.server.MaxRecipients, s.server.MaxMessageBytes = s.policy.MaxRecipients, s.policy.MaxMessageSize
 	s.server.MaxLineLength = 0 // it would apply to the message too
-	s.server.ErrorLog = slog.NewLogLogger(s.log.Handler(), slog.LevelError)
+	s.server.ErrorLog = panicLog{slog.NewLogLogger(s.log.Handler(), slog.LevelError), s.conn}
 
 	_ = s.server.Serve(&single{Conn: s.conn})         // starts the dialogue, then finds no second connection
 	_ = s.server.Shutdown(context.WithoutCancel(ctx)) // waits for the dialogue
 }
 
+// A panicLog takes the panics that go-smtp recovers from. It leaves out those that
+// any client can cause, since the library runs whatever followed QUIT in its buffer.
+type panicLog struct {
+	*log.Logger
+	conn *conn
+}
+
+func (l panicLog) Printf(format string, args ...any) {
+	if !l.conn.overrun.Load() {
+		l.Logger.Printf(format, args...)
+	}
+}
+
 // NewSession is called at the client's greeting.
 func (s *session) NewSession(dialog *smtp.Conn) (smtp.Session, error) {
 	if s.conn.closed.Load() {
-		return nil, net.ErrClosed // the library runs whatever followed QUIT in its buffer
+		return nil, net.ErrClosed
 	}
 	s.dialog = dialog
 	return s, nil

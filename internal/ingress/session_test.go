@@ -53,3 +53,87 @@ func TestReceived(t *testing.T) {
 	}
 	s.equal("international envelope", fmt.Sprint(rows[2].From, rows[2].To), "jörg@example.com[zoë@a.bücher.example]")
 }
+
+func TestExtensionsAreOffered(t *testing.T) {
+	c := start(t, settings{ingress: "MAX_MESSAGE_SIZE = 1 MB"}).greet().open()
+	offered := c.say("EHLO again.example.com", "250") + "\n"
+	for _, extension := range []string{"PIPELINING", "8BITMIME", "SMTPUTF8", "SIZE 1000000", "CHUNKING", "DSN", "ENHANCEDSTATUSCODES"} {
+		if !strings.Contains(offered, "\n"+extension+"\n") {
+			t.Errorf("%s is not in %q", extension, offered)
+		}
+	}
+}
+
+func TestPipelining(t *testing.T) {
+	s := start(t, settings{})
+	c := s.greet()
+	const envelope = "MAIL FROM:<>\r\nRCPT TO:<eve@example.net>\r\nRCPT TO:<bob@example.org>\r\n"
+	c.write(envelope + "DATA\r\n")
+	for _, reply := range []string{"250", "550", "250", "354"} {
+		c.expect(reply)
+	}
+	c.write(letter + ".\r\n" + envelope + fmt.Sprintf("BDAT %d LAST\r\n%sQUIT\r\n", len(letter), letter))
+	for _, reply := range []string{queued, "250", "550", "250", queued, "221"} {
+		c.expect(reply)
+	}
+	c.expectClosed()
+	for _, row := range s.rows(2) {
+		s.equal("envelope", fmt.Sprintf("<%s> %s", row.From, row.To), "<> [bob@example.org]")
+		s.equal("message", row.content(), letter)
+	}
+}
+
+func TestNothingRunsAfterQuit(t *testing.T) {
+	s := start(t, settings{})
+	c := s.greet()
+	const transaction = "MAIL FROM:<>\r\nRCPT TO:<bob@example.org>\r\nDATA\r\n.\r\n"
+	c.say("QUIT\r\n"+transaction+"EHLO again\r\n"+transaction, "221")
+	c.expectClosed()
+	s.stop()
+	s.wait()
+	s.rows(0)
+	if strings.Contains(s.log.String(), "ERROR") {
+		t.Error("a client's stray commands were logged as our fault")
+	}
+}
+
+func TestLMTPAnswersForEachRecipient(t *testing.T) {
+	s := start(t, settings{ingress: "MAX_MESSAGE_SIZE = 100", listener: "PROTOCOL = lmtp"})
+	c := s.greet()
+	for text, code := range map[string]string{letter: "250 2.0.0", strings.Repeat(letter, 10): "552 5.3.4"} {
+		for _, send := range []func(string){
+			func(reply string) { c.data(text, reply) },
+			func(reply string) { c.chunk(text, "LAST", reply) },
+		} {
+			c.open().say("RCPT TO:<eve@example.net>", "550")
+			c.say("RCPT TO:<cat@example.org>", "250")
+			send(code + " <bob@example.org>")
+			c.expect(code + " <cat@example.org>")
+		}
+	}
+	for _, row := range s.rows(2) {
+		s.equal("recipients", row.To, "[bob@example.org cat@example.org]")
+		s.equal("received with LMTP", strings.Contains(string(row.Message), " with LMTP;"), true)
+	}
+}
+
+func TestBadEnvelopesAreRefused(t *testing.T) {
+	c := start(t, settings{ingress: trustLoopback}).greet()
+	long := strings.Repeat("x", 501)
+	for _, bad := range []string{"a\x00b@example.org", "a\xffb@example.org", "a\rb@example.org", "a@example..org", "a@exa\"mple.org", long + "@example.org"} {
+		c.say("MAIL FROM:<"+bad+">", "501 5.1.7 bad sender address: ")
+		c.open().say("RCPT TO:<"+bad+">", "501 5.1.3 bad recipient address: ")
+		c.say("RSET", "250")
+	}
+	c.say("MAIL FROM:<> ENVID="+long, "501 5.5.4")
+	c.open().say("RCPT TO:<cat@example.org> ORCPT=rfc822;"+long, "501 5.5.4")
+}
+
+func TestRecipientLimit(t *testing.T) {
+	s := start(t, settings{ingress: "MAX_RECIPIENTS = 2"})
+	c := s.greet().open()
+	c.say("RCPT TO:<cat@example.org>", "250")
+	c.say("RCPT TO:<dan@example.org>", "452 4.5.3")
+	c.data(letter, queued)
+	s.equal("recipients", s.rows(1)[0].To, "[bob@example.org cat@example.org]")
+}

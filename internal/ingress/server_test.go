@@ -1,0 +1,176 @@
+package ingress_test
+
+import (
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"pepsi/internal/ingress"
+)
+
+func TestFaultsInTheConfigurationAreNamed(t *testing.T) {
+	listener := "[pepsi-ingress-listener-main]\nLISTEN = " + freeAddress(t) + "\n"
+	for text, faults := range map[string][]string{
+		"":       {"there is no listener"},
+		listener: {"FIRST_STAGE: missing"},
+		listener + "[pepsi]\nFREE_SPACE_PATH = /no/such/place\n[pepsi-ingress]\nFIRST_STAGE = rout\n" +
+			"TRUSTED_NETWORKS = 0.0.0.0/0\nCONNECTOR_NETWORKS = ::/0\n[stage-route]": {
+			"FREE_SPACE_PATH: stat /no/such/place", "FIRST_STAGE: there is no section [stage-rout]",
+			"TRUSTED_NETWORKS: 0.0.0.0/0 would make this an open relay", "CONNECTOR_NETWORKS: ::/0 would make",
+		},
+	} {
+		path := filepath.Join(t.TempDir(), "pepsi.conf")
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		var stderr strings.Builder
+		status := ingress.Program.Run(t.Context(), []string{"-c", path}, nil, io.Discard, &stderr)
+		for _, fault := range faults {
+			if status != 1 || !strings.Contains(stderr.String(), fault) {
+				t.Errorf("got status %d and %q, want 1 and %q", status, stderr.String(), fault)
+			}
+		}
+	}
+}
+
+func TestUnixSocket(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "lmtp")
+	abandoned, err := net.ListenUnix("unix", &net.UnixAddr{Name: path})
+	if err != nil {
+		t.Fatal(err)
+	}
+	abandoned.SetUnlinkOnClose(false)
+	abandoned.Close()
+	s := start(t, settings{listen: path, listener: "PROTOCOL = lmtp"})
+
+	rival := prepare(t, settings{listen: path})
+	rival.launch()
+	s.equal("status of a second server", rival.wait(), 1)
+	rival.awaitLog("[pepsi-ingress-listener-main] LISTEN: ")
+
+	s.greet().open().data(letter, "250 2.0.0 <bob@example.org> queued as ")
+	s.equal("state.client", s.rows(1)[0].Client, `{"helo": "client.example.com", "listener": "main", "authenticated": false}`)
+	s.stop()
+	s.wait()
+	if _, err := os.Stat(path); err == nil {
+		t.Error("the socket was left behind")
+	}
+}
+
+func TestFileInThePlaceOfASocketIsKept(t *testing.T) {
+	s := prepare(t, settings{})
+	s.listen = s.config
+	s.launch()
+	s.equal("status", s.wait(), 1)
+	_, err := os.ReadFile(s.config)
+	s.must(err)
+}
+
+func TestConnectionLimit(t *testing.T) {
+	s := start(t, settings{ingress: "MAX_CONNECTIONS = 2"})
+	first, second, third := s.greet(), s.greet(), s.connect()
+	third.expect("421 4.3.2")
+	third.expectClosed()
+	second.open().data(letter, queued)
+	first.say("QUIT", "221")
+	s.await("a free place", func() bool { return strings.HasPrefix(s.connect().expect(""), "220") })
+}
+
+func TestSilenceEndsAConnection(t *testing.T) {
+	t.Parallel()
+	s := start(t, settings{ingress: "TIMEOUT = 1 s"})
+	idle := s.greet()
+	inData := s.greet().open()
+	inData.say("DATA", "354")
+	inData.write(letter)
+	inChunk := s.greet().open()
+	inChunk.write("BDAT 1000 LAST\r\n" + letter)
+
+	slow := s.greet().open()
+	slow.say("DATA", "354")
+	for range 12 {
+		slow.write(letter)
+		time.Sleep(100 * time.Millisecond)
+	}
+	slow.say(".", queued)
+
+	for _, c := range []*client{idle, inData, inChunk} {
+		c.expect("421 4.4.2")
+		c.expectClosed()
+	}
+	s.rows(1)
+}
+
+func TestEndlessCommandEndsAConnection(t *testing.T) {
+	s := start(t, settings{})
+	betweenChunks := s.greet().open()
+	betweenChunks.chunk(letter, "", "250")
+	for _, c := range []*client{s.greet(), betweenChunks} {
+		c.write(strings.Repeat("x", 64<<10+1))
+		c.expect("500 5.5.2")
+		c.expectClosed()
+	}
+	s.rows(0)
+}
+
+func TestStopFinishesWhatIsUnderWay(t *testing.T) {
+	t.Parallel()
+	s := start(t, settings{})
+	idle, sending, committing, stuck := s.greet(), s.greet().open(), s.greet().open(), s.greet().open()
+	release := s.stall()
+	committing.say("DATA", "354")
+	committing.write(letter + ".\r\n")
+	s.awaitStalled()
+	stuck.say("DATA", "354")
+	sending.say("DATA", "354")
+
+	s.stop()
+	idle.expect("421 4.3.2")
+	sending.write(letter + ".\r\n")
+	stuck.expect("421 4.3.2")
+	release()
+	for _, c := range []*client{committing, sending} {
+		c.expect(queued)
+		c.expect("421 4.3.2")
+		c.expectClosed()
+	}
+	s.equal("status", s.wait(), 0)
+	s.rows(2)
+}
+
+func TestReload(t *testing.T) {
+	s := start(t, settings{})
+	old, oldAddress := s.greet().open(), s.listen
+	s.ingress, s.listen = trustLoopback, freeAddress(t)
+	s.reload("configuration reloaded")
+
+	s.greet().open().say("RCPT TO:<eve@example.net>", "250")
+	old.data(letter, queued)
+	if conn, err := net.Dial("tcp", oldAddress); err == nil {
+		conn.Close()
+		t.Error("the old listener is still open")
+	}
+}
+
+func TestRefusedReloadChangesNothing(t *testing.T) {
+	s := start(t, settings{})
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	s.must(err)
+	defer taken.Close()
+	good := s.settings
+	good.ingress = trustLoopback
+	for cause, spoil := range map[string]func(){
+		"CLIENTS: a client on TCP": func() { s.listener = "CLIENTS = front" },
+		"DATABASE has changed":     func() { s.database += "&application_name=other" },
+		"listener-second] LISTEN":  func() { s.listener = "[pepsi-ingress-listener-second]\nLISTEN = " + taken.Addr().String() },
+	} {
+		s.settings = good
+		spoil()
+		s.reload(cause)
+		s.greet().open().say("RCPT TO:<eve@example.net>", "550")
+	}
+}

@@ -1,0 +1,153 @@
+package ingress_test
+
+import (
+	"fmt"
+	"io"
+	"net"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+// stall makes the next commit wait, and returns what lets it go on.
+func (s *site) stall() (release func()) {
+	s.Helper()
+	tx, err := s.db.Begin(s.Context())
+	s.must(err)
+	s.Cleanup(func() { _ = tx.Rollback(s.Context()) })
+	_, err = tx.Exec(s.Context(), `LOCK pepsi.workqueue IN EXCLUSIVE MODE`)
+	s.must(err)
+	return func() { s.must(tx.Commit(s.Context())) }
+}
+
+func (s *site) awaitStalled() {
+	s.Helper()
+	s.await("a commit to wait", func() bool { return s.count(`SELECT count(*) FROM pg_locks WHERE NOT granted`) > 0 })
+}
+
+// sendTogether has each sender's message wait behind a stalled commit, and returns their clients.
+func (s *site) sendTogether(senders []string) []*client {
+	s.Helper()
+	release := s.stall()
+	var clients []*client
+	for _, sender := range senders {
+		c := s.greet()
+		c.say("MAIL FROM:<"+sender+">", "250")
+		c.say("RCPT TO:<bob@example.org>", "250")
+		c.say("DATA", "354")
+		c.write(header + sender + "\r\n.\r\n")
+		s.awaitStalled()
+		clients = append(clients, c)
+	}
+	first := clients[0].conn
+	s.must(first.SetReadDeadline(time.Now().Add(100 * time.Millisecond)))
+	if n, _ := first.Read(make([]byte, 1)); n > 0 {
+		s.Fatal("a reply came before the commit")
+	}
+	s.must(first.SetReadDeadline(time.Now().Add(patience)))
+	release()
+	return clients
+}
+
+func TestConnectionsShareACommitAndHearOfTheirOwnRows(t *testing.T) {
+	s := start(t, settings{})
+	var senders []string
+	for i := range 20 {
+		senders = append(senders, fmt.Sprintf("s%d@example.com", i))
+	}
+	heard := map[string]string{}
+	for i, c := range s.sendTogether(senders) {
+		heard[senders[i]] = c.expect(queued)
+	}
+	for _, row := range s.rows(len(senders)) {
+		s.equal("reply", heard[row.From], fmt.Sprint(queued, row.ID))
+		s.equal("message", row.content(), header+row.From+"\r\n")
+	}
+	if commits := s.count(`SELECT count(DISTINCT xmin::text) FROM pepsi.workqueue`); commits > len(senders)/2 {
+		t.Errorf("%d messages took %d commits", len(senders), commits)
+	}
+}
+
+func TestMessageThatTheDatabaseRefusesDoesNotHoldBackItsGroup(t *testing.T) {
+	s := start(t, settings{})
+	s.exec(`ALTER TABLE pepsi.workqueue ADD CHECK (mail_from <> 'bad@example.com')`)
+	clients := s.sendTogether([]string{"a@example.com", "b@example.com", "bad@example.com", "c@example.com"})
+	for i, reply := range []string{queued, queued, "451 4.3.0 cannot take mail now", queued} {
+		clients[i].expect(reply)
+	}
+	s.rows(3)
+	s.equal("bodies", s.count(`SELECT count(*) FROM pepsi.workqueue_body`), 3)
+}
+
+func TestAdmissionLimits(t *testing.T) {
+	for key, value := range map[string]string{"MAX_QUEUE_ROWS": "2", "MAX_QUEUE_BYTES": "15 kB"} {
+		s := start(t, settings{pepsi: key + " = " + value})
+		c := s.greet()
+		text := header + strings.Repeat("0123456789\r\n", 800)
+		for range 2 {
+			c.say(fmt.Sprint("MAIL FROM:<> SIZE=", len(text)), "250")
+			c.say("RCPT TO:<bob@example.org>", "250")
+			c.data(text, queued)
+		}
+		s.await("a refusal", func() bool { c.say("RSET", "250"); return strings.HasPrefix(c.say("MAIL FROM:<>", ""), "452 4.3.1") })
+		s.awaitLog("limit=" + key)
+
+		s.exec(`TRUNCATE pepsi.workqueue, pepsi.workqueue_body`)
+		s.await("room in the queue", func() bool { return strings.HasPrefix(c.say("MAIL FROM:<>", ""), "250") })
+	}
+	start(t, settings{pepsi: "MIN_FREE_SPACE = 1 EB"}).greet().say("MAIL FROM:<>", "452 4.3.1")
+}
+
+// forward is a way to the database's socket, which a test can open and cut.
+func (s *site) forward(from, to string) (cut func()) {
+	s.Helper()
+	listener, err := net.Listen("unix", from)
+	s.must(err)
+	conns := make(chan net.Conn, 100)
+	go func() {
+		defer close(conns)
+		for near, err := listener.Accept(); err == nil; near, err = listener.Accept() {
+			conns <- near
+			if far, err := net.Dial("unix", to); err == nil {
+				go func() { _, _ = io.Copy(far, near); far.Close() }()
+				go func() { _, _ = io.Copy(near, far); near.Close() }()
+			}
+		}
+	}()
+	s.Cleanup(func() { listener.Close() })
+	return func() {
+		listener.Close()
+		for conn := range conns {
+			conn.Close()
+		}
+	}
+}
+
+func TestOutageIsTemporaryAndEndsByItself(t *testing.T) {
+	s := prepare(t, settings{})
+	database, err := url.Parse(s.database)
+	s.must(err)
+	const socket = "/.s.PGSQL.5432"
+	query, detour := database.Query(), filepath.Dir(s.config)
+	server := query.Get("host") + socket
+	query.Set("host", detour)
+	database.RawQuery = query.Encode()
+	s.database = database.String()
+	s.launch()
+	s.awaitLog("msg=listening")
+
+	c := s.greet()
+	c.say("MAIL FROM:<>", "451 4.3.0")
+	cut := s.forward(detour+socket, server)
+	c.open()
+	cut()
+	c.say("RCPT TO:<dev@lists.example.org>", "451 4.3.0")
+	c.data(letter, "451 4.3.0")
+	s.rows(0)
+
+	s.forward(detour+socket, server)
+	c.open().data(letter, queued)
+	s.rows(1)
+}
