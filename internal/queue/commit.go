@@ -14,6 +14,9 @@ import (
 // ErrLeaseLost says that a row has changed hands since it was loaded.
 var ErrLeaseLost = errors.New("the row is no longer this worker's")
 
+// ErrStale is for a [Write] to return when what its stage read has changed. The step is then computed again.
+var ErrStale = errors.New("what the step had read has changed")
+
 const leaseLost = "PQ001" // the SQLSTATE that pepsi.fence raises
 
 // An Outcome is all that a stage makes of a message.

@@ -1,0 +1,157 @@
+// Package branch is pepsi-stage-if: a two-way choice on the envelope, a header or the state.
+package branch
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pepsi/internal/config"
+	"pepsi/internal/mail/address"
+	"pepsi/internal/mail/glob"
+	"pepsi/internal/mail/message"
+	"pepsi/internal/queue"
+	"pepsi/internal/stage"
+)
+
+// Program is pepsi-stage-if.
+var Program = &stage.Program{
+	Name:    "pepsi-stage-if",
+	Summary: "choose between two stages by the envelope, a header or the state",
+	Fusion:  stage.ByDefault,
+	Routing: true,
+	New:     newBranch,
+}
+
+type branch struct {
+	// holds is given the message once, and then each of its recipients.
+	holds      func(queue.Message) func(recipient string) bool
+	matchStage string
+	nextStage  string
+	mark       string
+}
+
+type test struct{ subject, name string }
+
+const tests = "recipient-domain, recipient, sender, header NAME or state PATH"
+
+func parseTest(text string) (test, error) {
+	words := strings.Fields(text)
+	switch subject := strings.ToLower(words[0]); {
+	case len(words) == 1 && slices.Contains([]string{"recipient-domain", "recipient", "sender"}, subject):
+		return test{subject: subject}, nil
+	case len(words) == 2 && (subject == "header" || subject == "state"):
+		return test{subject, strings.TrimSuffix(words[1], ":")}, nil
+	}
+	return test{}, fmt.Errorf("%#q is no test; write %s", text, tests)
+}
+
+func newBranch(s *stage.Section) stage.Stage {
+	b := &branch{}
+	switch t := config.Need(s.Section, "TEST", tests, parseTest); t.subject {
+	case "recipient-domain":
+		router := domainRouter{b, config.Get(s.Section, "MATCH", s.Pipeline.Ingress.AcceptedDomains.String(), config.Domains), !s.Has("MATCH")}
+		s.Router = router
+		b.holds = ofRecipient(func(to string) bool { return router.match(address.Domain(to)) })
+	case "recipient":
+		b.holds = ofRecipient(readAddresses(s))
+	case "sender":
+		match := readAddresses(s)
+		b.holds = ofMessage(func(m queue.Message) bool { return match(m.From) })
+	case "header":
+		s.Needs = queue.Headers
+		pattern := config.Get(s.Section, "MATCH", "*", textPattern)
+		b.holds = ofMessage(func(m queue.Message) bool {
+			return slices.ContainsFunc(message.ParseHeader(m.Content.Header).Values(t.name), func(value string) bool {
+				return pattern.Match(strings.ToLower(message.DecodeText(value)))
+			})
+		})
+	default:
+		pattern := config.Get(s.Section, "MATCH", "true", textPattern)
+		b.holds = ofMessage(func(m queue.Message) bool {
+			value := m.State.At(t.name)
+			return value != nil && pattern.Match(strings.ToLower(jsonText(value)))
+		})
+	}
+	b.matchStage = s.NeedLink(stage.Onward, "MATCH_STAGE", "takes what matches")
+	b.nextStage = s.NeedLink(stage.Onward, "NEXT_STAGE", "takes what does not match")
+	b.mark = config.Get(s.Section, "MARK", "", markName)
+	return b
+}
+
+func ofRecipient(holds func(string) bool) func(queue.Message) func(string) bool {
+	return func(queue.Message) func(string) bool { return holds }
+}
+
+func ofMessage(holds func(queue.Message) bool) func(queue.Message) func(string) bool {
+	return func(m queue.Message) func(string) bool {
+		held := holds(m)
+		return func(string) bool { return held }
+	}
+}
+
+func (b *branch) Step(_ context.Context, job *stage.Job) (queue.Outcome, error) {
+	holds := b.holds(job.Message)
+	var rows []queue.Message
+	for _, group := range queue.Split(job.Message, func(i int) bool { return holds(job.To[i]) }) {
+		if group.Key && b.mark != "" {
+			group.State = group.State.With(b.mark, true)
+		}
+		rows = append(rows, group.Advance(b.arm(group.Key)))
+	}
+	return queue.Divide(rows...), nil
+}
+
+func (b *branch) arm(matched bool) string {
+	if matched {
+		return b.matchStage
+	}
+	return b.nextStage
+}
+
+type domainRouter struct {
+	branch  *branch
+	domains glob.Set
+	served  bool // then a recipient with no domain matches too
+}
+
+func (r domainRouter) match(domain string) bool {
+	return r.served && domain == "" || r.domains.Match(domain)
+}
+func (r domainRouter) Patterns() glob.Set         { return r.domains }
+func (r domainRouter) Route(domain string) string { return r.branch.arm(r.match(domain)) }
+
+func readAddresses(s *stage.Section) (match func(string) bool) {
+	patterns := glob.Set(config.Need(s.Section, "MATCH", "addresses, such as *@example.org", config.List(addressPattern)))
+	return func(addr string) bool { return patterns.Match(address.Canonical(addr)) }
+}
+
+func addressPattern(text string) (glob.Pattern, error) {
+	if text == "<>" {
+		return "", nil
+	}
+	local, domain := address.Split(text)
+	if domain == "" {
+		return "", fmt.Errorf("%#q has no domain; write an address such as *@example.org or ann@*, or <> for the null sender", text)
+	}
+	pattern, err := glob.Parse(domain)
+	return glob.Pattern(strings.ToLower(local)) + "@" + pattern, err
+}
+
+func textPattern(text string) (glob.Pattern, error) { return glob.Pattern(strings.ToLower(text)), nil }
+
+// jsonText returns a string without its quotes, and any other value as it is written.
+func jsonText(value json.RawMessage) string {
+	text := string(value)
+	_ = json.Unmarshal(value, &text) // leaves text alone unless value is a string
+	return text
+}
+
+func markName(text string) (string, error) {
+	if slices.Contains([]string{"auth", "client", "dsn", "list"}, text) || strings.ContainsAny(text, ". \t") {
+		return "", fmt.Errorf("%#q is Pepsi's own, or not one name; write a word such as spam", text)
+	}
+	return text, nil
+}

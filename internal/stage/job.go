@@ -1,0 +1,49 @@
+package stage
+
+import (
+	"context"
+	"log/slog"
+
+	"pepsi/internal/database"
+	"pepsi/internal/queue"
+)
+
+// A Job is a message at a stage.
+type Job struct {
+	queue.Message
+	Section *Section
+	Log     *slog.Logger
+	DB      database.Querier // for reading; a write belongs in the outcome
+	Queue   *queue.Queue
+	Host
+}
+
+// A Host lends a job what the messages in one worker share. It takes all of
+// it back when the step has been committed or given up.
+type Host interface {
+	// Fetch returns the bytes of a body, once there is memory for them.
+	Fetch(context.Context, queue.Body) ([]byte, error)
+	// Exclude waits until no other job has the key. Call it before Fetch.
+	Exclude(ctx context.Context, key string) error
+	// BeforeDelivery must be called just before mail leaves for good. It
+	// waits while MAX_UNCOMMITTED copies would go twice after a crash.
+	BeforeDelivery(context.Context) error
+}
+
+// Pieces returns the message as it is sent.
+func (j *Job) Pieces(ctx context.Context) ([][]byte, error) {
+	shared, err := j.Fetch(ctx, j.Content.Body)
+	if err != nil {
+		return nil, err
+	}
+	return j.Content.Pieces(shared), nil
+}
+
+// Body returns the message's body in one piece.
+func (j *Job) Body(ctx context.Context) ([]byte, error) {
+	shared, err := j.Fetch(ctx, j.Content.Body)
+	if err != nil {
+		return nil, err
+	}
+	return j.Content.WholeBody(shared), nil
+}

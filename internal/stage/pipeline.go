@@ -1,0 +1,156 @@
+package stage
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pepsi/internal/config"
+	"pepsi/internal/queue"
+)
+
+// SectionPrefix begins the name of each stage's section.
+const SectionPrefix = "stage-"
+
+// A Pipeline is the stages of a site. Each section is read when it is first
+// asked for, so a worker need not care about faults in those it will not run.
+type Pipeline struct {
+	*config.Site
+	programs []*Program
+	read     map[string]*Section
+}
+
+// NewPipeline returns the stages of a site. Any PROGRAM but those given is the operator's own.
+func NewPipeline(site *config.Site, programs []*Program) *Pipeline {
+	return &Pipeline{Site: site, programs: programs, read: map[string]*Section{}}
+}
+
+// Names returns the name of each stage, in the order of the file.
+func (p *Pipeline) Names() []string {
+	names := []string{}
+	for _, s := range p.Sections(SectionPrefix) {
+		names = append(names, strings.TrimPrefix(s.Name, SectionPrefix))
+	}
+	return names
+}
+
+// Running returns the names of the stages that run a program, without reading their sections.
+func (p *Pipeline) Running(program string) []string {
+	return slices.DeleteFunc(p.Names(), func(name string) bool {
+		return filepath.Base(config.Get(p.Section(SectionPrefix+name), "PROGRAM", "", config.Text)) != program
+	})
+}
+
+// Stages reads every stage's section.
+func (p *Pipeline) Stages() (all []*Section) {
+	for _, name := range p.Names() {
+		all = append(all, p.Stage(name))
+	}
+	return all
+}
+
+// Stage reads a stage's section. It returns nil if there is none.
+func (p *Pipeline) Stage(name string) *Section {
+	if p.read[name] == nil && slices.Contains(p.Names(), name) {
+		p.read[name] = p.readSection(name)
+	}
+	return p.read[name]
+}
+
+// A Section is one stage as it is configured.
+type Section struct {
+	*config.Section
+	Pipeline *Pipeline
+	Name     string
+
+	Command string   // PROGRAM as it is written
+	Program *Program // nil if it is the operator's own
+	Stage   Stage    // likewise
+	Workers int
+	Window  int
+	Fused   bool
+	Retry   config.Retry
+
+	// The rest is declared by the program.
+	Needs  queue.Parts
+	Router Router
+	Links  []Link
+	bounce string
+}
+
+// A Link is a key that names another stage.
+type Link struct {
+	Kind   LinkKind
+	Key    string
+	Target string
+}
+
+// A LinkKind says what travels along a link.
+type LinkKind int
+
+// The kinds of link.
+const (
+	Onward LinkKind = iota // the message itself
+	Fresh                  // new mail that could be for anyone, such as a list's copies
+	Report                 // a DSN, or the failure from which one is made
+)
+
+func (p *Pipeline) readSection(name string) *Section {
+	s := &Section{Section: p.Section(SectionPrefix + name), Pipeline: p, Name: name}
+	if _, err := config.StageName(name); err != nil {
+		s.Faultf("", "%v", err)
+	}
+	s.Command = config.Need(s.Section, "PROGRAM", "a stage program, such as pepsi-stage-route", config.Text)
+	window := "8" // a script works through its ids one by one
+	if i := slices.IndexFunc(p.programs, func(known *Program) bool { return known.Name == filepath.Base(s.Command) }); i >= 0 {
+		s.Program, window = p.programs[i], "256"
+	}
+	s.Workers = config.Get(s.Section, "WORKERS", "1", config.Between(1, p.MaxUncommitted-1))
+	s.Window = config.Get(s.Section, "WINDOW", window, config.Between(1, 4096))
+	s.Retry = p.StageRetry(s.Section)
+	s.readFusion()
+	if s.Program == nil {
+		s.Link(Onward, "NEXT_STAGE")
+		s.AcceptRest()
+	} else {
+		s.Stage = s.Program.New(s)
+		s.RefuseRest()
+	}
+	return s
+}
+
+func (s *Section) readFusion() {
+	fallback := "no"
+	if s.Program != nil && s.Program.Fusion == ByDefault {
+		fallback = "yes"
+	}
+	s.Fused = config.Get(s.Section, "FUSION", fallback, config.Bool)
+	if s.Fused && (s.Program == nil || s.Program.Fusion == Never) {
+		s.Faultf("FUSION", "%s always runs in a worker of its own; remove the key", s.Command)
+		s.Fused = false
+	}
+}
+
+// Link reads a key that may name a stage.
+func (s *Section) Link(kind LinkKind, key string) string {
+	target := config.Get(s.Section, key, "", config.StageName)
+	if target != "" {
+		s.Links = append(s.Links, Link{kind, key, target})
+	}
+	return target
+}
+
+// NeedLink reads a key that must name the stage which does something.
+func (s *Section) NeedLink(kind LinkKind, key, does string) string {
+	s.Require(key, "the stage that "+does)
+	return s.Link(kind, key)
+}
+
+// ReadBounceStage reads where [Job.Report] sends what a sender is to be told.
+func (s *Section) ReadBounceStage() string {
+	s.bounce = s.Link(Report, "BOUNCE_STAGE")
+	return s.bounce
+}
+
+// IsRouting reports whether the stage only chooses a way.
+func (s *Section) IsRouting() bool { return s.Program != nil && s.Program.Routing }

@@ -1,0 +1,70 @@
+package relay
+
+import (
+	"context"
+	"time"
+
+	"pepsi/internal/config"
+	"pepsi/internal/mail/address"
+	"pepsi/internal/mail/dsn"
+	"pepsi/internal/mail/mx"
+	"pepsi/internal/mail/smtpclient"
+	"pepsi/internal/queue"
+	"pepsi/internal/stage"
+)
+
+// Internet is pepsi-stage-relay-to-internet.
+var Internet = &stage.Program{
+	Name:    "pepsi-stage-relay-to-internet",
+	Summary: "deliver mail to the mail exchangers of its recipients",
+	New:     newInternet,
+}
+
+type internet struct {
+	smtpExit
+	resolver *mx.Resolver
+	self     string
+	port     int
+	turns    *turns
+}
+
+func newInternet(s *stage.Section) stage.Stage {
+	e := readSMTPExit(s, "10")
+	return internet{
+		smtpExit: e,
+		resolver: mx.NewResolver(s.Pipeline.DNSServer),
+		self:     s.Pipeline.Ingress.Hostname,
+		port:     config.Get(s.Section, "PORT", "25", config.Port),
+		turns:    newTurns(e.connections, 5*time.Second),
+	}
+}
+
+func (n internet) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error) {
+	// Each domain gets a row before any gets the mail, so that one which is
+	// slow neither holds up the others nor leaves their delivery unrecorded.
+	groups := queue.Split(job.Message, func(i int) string { return address.Domain(job.To[i]) })
+	if len(groups) > 1 {
+		rows := make([]queue.Message, len(groups))
+		for i, group := range groups {
+			rows[i] = group.Pause(0, "")
+		}
+		return queue.Divide(rows...), nil
+	}
+
+	domain := groups[0].Key
+	if domain == "" {
+		return job.Report(ctx, job.ForAll(dsn.Result{Action: dsn.Failed, Status: "5.1.3", Diagnostic: "the address has no domain"})), nil
+	}
+	leave, ok := n.turns.take(ctx, domain)
+	if !ok {
+		job.Attempts = min(job.Attempts, 2) // it has not been tried, so its waits do not grow long
+		return job.Defer(ctx, "every connection to "+domain+" is busy"), nil
+	}
+	defer leave()
+	return n.send(ctx, job, smtpclient.Destination{
+		Key: domain,
+		Hosts: func(ctx context.Context) ([]smtpclient.Host, error) {
+			return n.resolver.Exchangers(ctx, domain, n.port, n.self)
+		},
+	})
+}

@@ -1,0 +1,82 @@
+package relay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"pepsi/internal/config"
+	"pepsi/internal/mail/address"
+	"pepsi/internal/mail/dsn"
+	"pepsi/internal/mail/maildir"
+	"pepsi/internal/mail/message"
+	"pepsi/internal/mail/smtpclient"
+	"pepsi/internal/queue"
+	"pepsi/internal/stage"
+)
+
+// Maildir is pepsi-stage-relay-to-maildir.
+var Maildir = &stage.Program{
+	Name:    "pepsi-stage-relay-to-maildir",
+	Summary: "deliver mail into a Maildir for each recipient",
+	New:     newMailboxes,
+}
+
+type mailboxes struct {
+	exit
+	directory string
+}
+
+func newMailboxes(s *stage.Section) stage.Stage {
+	return mailboxes{readExit(s), config.Get(s.Section, "DIRECTORY", "/var/lib/pepsi/mail", absolutePath)}
+}
+
+func absolutePath(text string) (string, error) {
+	if !filepath.IsAbs(text) {
+		return "", fmt.Errorf("%#q depends on where Pepsi is started; write a path that begins with /", text)
+	}
+	return text, nil
+}
+
+func (m mailboxes) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error) {
+	return m.deliver(ctx, job, func(content [][]byte) []smtpclient.Result {
+		results := make([]smtpclient.Result, len(job.To))
+		allowed := job.BeforeDelivery(ctx)
+		for i, to := range job.To {
+			err := allowed
+			if err == nil {
+				var trace message.Header
+				trace.Add("Return-Path", "<"+job.From+">")
+				trace.Add("Delivered-To", to)
+				err = maildir.Deliver(filepath.Join(m.directory, mailboxName(to)), slices.Concat([][]byte{trace.Bytes()}, content))
+			}
+			results[i].Result = resultOf(err)
+		}
+		return results
+	})
+}
+
+var escapeSlashes = strings.NewReplacer("%", "%25", "/", "%2F")
+
+// mailboxName is one visible entry of a directory, whatever the address holds.
+func mailboxName(recipient string) string {
+	name := escapeSlashes.Replace(address.Canonical(recipient))
+	if name == "" || name[0] == '.' {
+		return "%2E" + strings.TrimPrefix(name, ".")
+	}
+	return name
+}
+
+func resultOf(err error) dsn.Result {
+	switch {
+	case err == nil:
+		return dsn.Result{Action: dsn.Delivered, Status: "2.0.0"}
+	case errors.Is(err, syscall.ENAMETOOLONG):
+		return dsn.Result{Action: dsn.Failed, Status: "5.1.3", Diagnostic: "the address is too long to name a mailbox"}
+	}
+	return dsn.Result{Action: dsn.Delayed, Status: "4.3.0", Diagnostic: err.Error()}
+}

@@ -1,0 +1,79 @@
+// Package relay holds the stages at which mail leaves the queue: to a smarthost,
+// to its recipients' mail exchangers, or into Maildirs.
+//
+// Delivery cannot share a transaction with its record. A copy that was handed
+// over just before a crash is therefore sent again, rather than lost.
+package relay
+
+import (
+	"context"
+	"fmt"
+
+	"pepsi/internal/config"
+	"pepsi/internal/mail/dsn"
+	"pepsi/internal/mail/message"
+	"pepsi/internal/mail/smtpclient"
+	"pepsi/internal/queue"
+	"pepsi/internal/stage"
+)
+
+// exit is what the three stages have in common.
+type exit struct{ maxHops int }
+
+func readExit(s *stage.Section) exit {
+	s.Needs = queue.Whole
+	s.Refuse("NEXT_STAGE", "mail leaves the queue here, so no stage comes next")
+	s.ReadBounceStage()
+	return exit{maxHops: config.Get(s.Section, "MAX_HOP_COUNT", "50", config.AtLeast(1))}
+}
+
+// deliver passes the message to send, unless it is in a loop (RFC 5321 6.3).
+func (e exit) deliver(ctx context.Context, job *stage.Job, send func(content [][]byte) []smtpclient.Result) (queue.Outcome, error) {
+	if hops := message.ParseHeader(job.Content.Header).Count("Received"); hops > e.maxHops {
+		job.Log.Error("mail loop: too many Received headers", "hops", hops, "max_hop_count", e.maxHops)
+		return job.Report(ctx, job.ForAll(dsn.Result{
+			Action: dsn.Failed, Status: "5.4.6", Diagnostic: fmt.Sprintf("the message has made %d hops, so it is in a mail loop", hops),
+		})), nil
+	}
+	content, err := job.Pieces(ctx)
+	if err != nil {
+		return queue.Outcome{}, err
+	}
+	results := make([]dsn.Result, len(job.To))
+	for i, r := range send(content) {
+		job.Log.Info(string(r.Action), "from", job.From, "to", job.To[i], "status", r.Status, "host", r.RemoteMTA, "reply", r.Diagnostic)
+		if r.Action != dsn.Relayed || !r.DSNPassedOn {
+			results[i] = r.Result
+		}
+	}
+	return job.Report(ctx, results), nil
+}
+
+// smtpExit is an exit to SMTP servers.
+type smtpExit struct {
+	exit
+	pool        *smtpclient.Pool
+	connections int // to each destination
+}
+
+func readSMTPExit(s *stage.Section, connections string) smtpExit {
+	e := smtpExit{exit: readExit(s), connections: config.Get(s.Section, "MAX_CONNECTIONS", connections, config.AtLeast(1))}
+	e.pool = smtpclient.NewPool(smtpclient.Options{
+		Hostname:       s.Pipeline.Ingress.Hostname,
+		MaxConnections: e.connections,
+		ConnectTimeout: config.Get(s.Section, "CONNECT_TIMEOUT", "30 s", config.Duration),
+		Timeout:        config.Get(s.Section, "TIMEOUT", "5 m", config.Duration),
+	})
+	return e
+}
+
+func (e smtpExit) send(ctx context.Context, job *stage.Job, to smtpclient.Destination) (queue.Outcome, error) {
+	return e.deliver(ctx, job, func(content [][]byte) []smtpclient.Result {
+		return e.pool.Send(ctx, to, &smtpclient.Mail{
+			From: job.From, To: job.To, DSN: job.State.DSN(), Content: content, BeforeDot: job.BeforeDelivery,
+		})
+	})
+}
+
+// Close takes leave of the servers.
+func (e smtpExit) Close() { e.pool.Close() }

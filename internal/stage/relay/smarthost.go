@@ -1,0 +1,73 @@
+package relay
+
+import (
+	"context"
+	"net/netip"
+	"strings"
+
+	"pepsi/internal/config"
+	"pepsi/internal/mail/mx"
+	"pepsi/internal/mail/smtpclient"
+	"pepsi/internal/queue"
+	"pepsi/internal/stage"
+)
+
+// Smarthost is pepsi-stage-relay-to-smarthost.
+var Smarthost = &stage.Program{
+	Name:    "pepsi-stage-relay-to-smarthost",
+	Summary: "hand mail to one SMTP server",
+	New:     newSmarthost,
+}
+
+// MTAPrefix begins the name of each section that describes a smarthost.
+const MTAPrefix = "pepsi-stage-relay-to-smarthost-mta-"
+
+// An MTA is where a smarthost listens.
+type MTA struct {
+	Host string // a canonical name, or an IP address
+	Port int
+}
+
+// ReadMTA reads a smarthost's section.
+func ReadMTA(s *config.Section) MTA {
+	defer s.RefuseRest()
+	return MTA{
+		Host: config.Need(s, "HOST", "the server's name or IP address", host),
+		Port: config.Get(s, "PORT", "25", config.Port),
+	}
+}
+
+func host(text string) (string, error) {
+	text = strings.Trim(text, "[]") // Postfix's way to say "no MX look-up", and there is none here
+	if ip, err := netip.ParseAddr(text); err == nil {
+		return ip.Unmap().String(), nil
+	}
+	return config.Domain(text)
+}
+
+type smarthost struct {
+	smtpExit
+	destination smtpclient.Destination
+}
+
+func newSmarthost(s *stage.Section) stage.Stage {
+	var mta MTA
+	name := strings.ToLower(config.Need(s.Section, "MTA", "the NAME of a section ["+MTAPrefix+"NAME]", config.Text))
+	for _, described := range s.Pipeline.Sections(MTAPrefix) {
+		if described.Name == MTAPrefix+name {
+			mta = ReadMTA(described)
+		}
+	}
+	if name != "" && mta.Port == 0 {
+		s.Faultf("MTA", "there is no section [%s%s]; add it, with HOST and PORT", MTAPrefix, name)
+	}
+	resolver := mx.NewResolver(s.Pipeline.DNSServer)
+	return smarthost{readSMTPExit(s, "20"), smtpclient.Destination{
+		Key:   name,
+		Hosts: func(ctx context.Context) ([]smtpclient.Host, error) { return resolver.Host(ctx, mta.Host, mta.Port) },
+	}}
+}
+
+func (s smarthost) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error) {
+	return s.send(ctx, job, s.destination)
+}

@@ -1,0 +1,109 @@
+package stage
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"pepsi/internal/mail/dsn"
+	"pepsi/internal/queue"
+)
+
+// delayNoticeAfter is when a sender who gave NOTIFY=DELAY is told, once, that mail is late.
+const delayNoticeAfter = 4 * time.Hour
+
+// A fate is what a recipient's result means for the queue.
+type fate int
+
+const (
+	retried  fate = iota // first, so that the row keeps those who are still on their way
+	reported             // to the sender, by BOUNCE_STAGE
+	stuck                // failed, with nobody to tell but the operator
+	done
+)
+
+// Defer returns the outcome in which every recipient is tried again later, or given up.
+func (j *Job) Defer(ctx context.Context, reason string) queue.Outcome {
+	return j.Report(ctx, j.ForAll(dsn.Result{Action: dsn.Delayed, Status: "4.3.0", Diagnostic: reason}))
+}
+
+// ForAll returns one result for each recipient.
+func (j *Job) ForAll(result dsn.Result) []dsn.Result {
+	return slices.Repeat([]dsn.Result{result}, len(j.To))
+}
+
+// Report returns the outcome of an attempt that had these results, one for
+// each recipient. The zero result is a delivery on which another host reports.
+func (j *Job) Report(ctx context.Context, results []dsn.Result) queue.Outcome {
+	stopping := ctx.Err() != nil // then a delay is our doing, and no failure
+	expired := !stopping && !j.Section.IsRouting() && time.Since(j.Created) >= j.Section.Retry.MaxLifetime
+	params := j.State.DSN()
+	fates := make([]fate, len(results))
+	for i := range results {
+		if r := &results[i]; r.Action == dsn.Delayed && expired {
+			r.Action, r.Status = dsn.Failed, "4.4.7"
+			j.Log.Warn("gave up: MAX_LIFETIME has passed", "to", j.To[i], "reason", r.Diagnostic)
+		}
+		fates[i] = j.fate(params.For(i), results[i].Action)
+	}
+
+	var rows []queue.Message
+	groups := queue.Split(j.Message, func(i int) fate { return fates[i] })
+	slices.SortFunc(groups, func(a, b queue.Group[fate]) int { return int(a.Key - b.Key) })
+	for _, group := range groups {
+		var own []dsn.Result
+		for i, f := range fates {
+			if f == group.Key {
+				own = append(own, results[i])
+			}
+		}
+		switch reason := own[0].Diagnostic; {
+		case group.Key == retried && stopping:
+			rows = append(rows, group.Pause(0, reason))
+		case group.Key == retried:
+			rows = append(rows, j.retry(group.Message, own)...)
+		case group.Key == reported:
+			rows = append(rows, j.ToBounceStage(group.Message, own))
+		case group.Key == stuck:
+			rows = append(rows, group.Fail(reason))
+		default:
+			rows = append(rows, group.Finish())
+		}
+	}
+	return queue.Divide(rows...)
+}
+
+func (j *Job) fate(asked dsn.Recipient, action dsn.Action) fate {
+	switch {
+	case action == dsn.Delayed:
+		return retried
+	case action == "" || !asked.Wants(action):
+		return done
+	case j.canReport():
+		return reported
+	case action != dsn.Failed || j.From == "" && j.Section.Pipeline.DiscardDoubleBounces:
+		return done
+	}
+	return stuck
+}
+
+func (j *Job) canReport() bool { return j.From != "" && j.Section.bounce != "" }
+
+// ToBounceStage sends a message to BOUNCE_STAGE with a result for each of its recipients.
+func (j *Job) ToBounceStage(m queue.Message, results []dsn.Result) queue.Message {
+	m.State = m.State.WithResults(results)
+	return m.Advance(j.Section.bounce)
+}
+
+// retry pauses a message, and adds the notice of its delay if that is due.
+func (j *Job) retry(m queue.Message, results []dsn.Result) []queue.Message {
+	later := m.Pause(j.Section.Retry.Delay(m.Attempts), results[0].Diagnostic)
+	later.Attempts++
+	asked := func(r dsn.Recipient) bool { return slices.Contains(r.Notify, "DELAY") }
+	if !j.canReport() || time.Since(m.Created) < delayNoticeAfter ||
+		m.State.At("delay_reported") != nil || !slices.ContainsFunc(m.State.DSN().Rcpt, asked) {
+		return []queue.Message{later}
+	}
+	later.State = later.State.With("delay_reported", true)
+	return []queue.Message{later, j.ToBounceStage(m, results)}
+}

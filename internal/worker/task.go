@@ -1,0 +1,130 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"pepsi/internal/database"
+	"pepsi/internal/queue"
+	"pepsi/internal/stage"
+)
+
+// A task takes one loaded row to its commit. It is the [stage.Host] of its jobs.
+type task struct {
+	*worker
+	text   string // the id as it was given
+	loaded queue.Message
+
+	borrowed   []func() // each gives something back
+	delivering bool
+}
+
+// maxRecomputes bounds how often a step is done again because what it read has changed.
+const maxRecomputes = 20
+
+// run returns the error to answer with. It waits out a database outage until patience ends.
+func (t *task) run(ctx, patience context.Context) error {
+	defer t.giveBack()
+	outcome, stepErr := t.travel(ctx)
+	err := t.commit(patience, t.loaded, outcome)
+	for n := 0; errors.Is(err, queue.ErrStale) && n < maxRecomputes; n++ {
+		t.giveBack()
+		outcome, stepErr = t.travel(ctx)
+		err = t.commit(patience, t.loaded, outcome)
+	}
+	if err == nil {
+		return stepErr
+	}
+	err = fmt.Errorf("commit: %w", err)
+	if first := t.job(t.loaded, t.own[t.loaded.Stage]); !errors.Is(err, queue.ErrLeaseLost) && !database.IsOutage(err) && !first.Section.IsRouting() {
+		// If this fails too, the row is still running, and the dispatcher takes it back.
+		_ = t.commit(patience, t.loaded, setBack(ctx, first, err))
+	}
+	return err
+}
+
+// travel runs the row's stage, and then each fused one that the row goes to.
+func (t *task) travel(ctx context.Context) (all queue.Outcome, _ error) {
+	job := t.job(t.loaded, t.own[t.loaded.Stage])
+	for {
+		outcome, err := step(ctx, job)
+		if err != nil {
+			outcome = setBack(ctx, job, err)
+		}
+		outcome.Others = append(all.Others, outcome.Others...)
+		all = outcome
+
+		row, next := all.Row, t.fused[all.Row.Stage]
+		// A stage's writes may yet be refused, so nothing may act on them before their commit.
+		if err != nil || row.Status != queue.Pending || next == nil || len(all.Writes) > 0 || row.Moves >= queue.MaxMoves {
+			return all, err
+		}
+		row.Moves++
+		job = t.job(row, next)
+	}
+}
+
+func (t *task) job(m queue.Message, s *stage.Section) *stage.Job {
+	return &stage.Job{Message: m, Section: s, Log: t.log.With("id", m.ID, "stage", s.Name), DB: t.db, Queue: t.queue, Host: t}
+}
+
+var errPanic = errors.New("a fault in Pepsi")
+
+func step(ctx context.Context, job *stage.Job) (outcome queue.Outcome, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			job.Log.Error("panic", "cause", cause, "stack", string(debug.Stack()))
+			err = fmt.Errorf("%w: %v", errPanic, cause)
+		}
+	}()
+	if len(job.To) == 0 && !job.Section.Program.Strict {
+		return queue.Divide(job.Fail("the message has no recipients")), nil
+	}
+	return job.Section.Stage.Step(ctx, job)
+}
+
+// setBack returns what an error makes of a message: it is tried again, unless it would meet the same one.
+func setBack(ctx context.Context, job *stage.Job, err error) queue.Outcome {
+	if errors.Is(err, errPanic) || database.IsBadData(err) {
+		return queue.Divide(job.Fail(err.Error()))
+	}
+	return job.Defer(ctx, err.Error())
+}
+
+func (t *task) Fetch(ctx context.Context, body queue.Body) ([]byte, error) {
+	if body.Data != nil || body.ID == 0 {
+		return body.Data, nil
+	}
+	data, release, err := t.bodies.borrow(ctx, t.queue, body)
+	t.borrowed = append(t.borrowed, release)
+	return data, err
+}
+
+func (t *task) Exclude(ctx context.Context, key string) error {
+	release, err := t.exclusive.take(ctx, key)
+	if err == nil {
+		t.borrowed = append(t.borrowed, release)
+	}
+	return err
+}
+
+func (t *task) BeforeDelivery(ctx context.Context) error {
+	if t.delivering {
+		return nil
+	}
+	if err := t.uncommitted.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	t.delivering = true
+	t.borrowed = append(t.borrowed, func() { t.uncommitted.Release(1) })
+	return nil
+}
+
+func (t *task) giveBack() {
+	for _, release := range t.borrowed {
+		release()
+	}
+	t.borrowed, t.delivering = nil, false
+}

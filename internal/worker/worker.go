@@ -1,0 +1,176 @@
+// Package worker is the skeleton of every stage program: it reads ids, loads
+// their rows, runs the stage and those fused to it, commits, and answers.
+//
+// Messages run concurrently, and share their loads and commits. An id is
+// answered only after its commit, so whatever a dead worker has not answered
+// can safely be given to another.
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"golang.org/x/sync/semaphore"
+
+	"pepsi/internal/batch"
+	"pepsi/internal/cli"
+	"pepsi/internal/queue"
+	"pepsi/internal/stage"
+)
+
+type worker struct {
+	pipeline   *stage.Pipeline
+	own        map[string]*stage.Section // where a row may be when its id arrives
+	fused      map[string]*stage.Section // where it can be taken from there, in memory
+	needs      queue.Parts
+	window     int
+	dispatcher int64 // 0 when run by hand
+
+	log     *slog.Logger
+	db      *pgxpool.Pool
+	queue   *queue.Queue
+	answers *answers
+	commits batch.Runner[*commit]
+
+	bodies      bodies
+	exclusive   exclusive
+	uncommitted *semaphore.Weighted
+}
+
+func newWorker(call *cli.Call, pipeline *stage.Pipeline, program *stage.Program) *worker {
+	w := &worker{
+		pipeline: pipeline, own: map[string]*stage.Section{}, fused: map[string]*stage.Section{},
+		log: call.Log, answers: newAnswers(call.Stdout), bodies: newBodies(),
+	}
+	w.commits = batch.Runner[*commit]{Run: w.commitGroup, Size: (*commit).size}
+	names := pipeline.Running(program.Name)
+	if given := os.Getenv(StageVariable); slices.Contains(names, given) {
+		names = []string{given}
+	}
+	workers := 1
+	for _, name := range names {
+		s := pipeline.Stage(name)
+		w.own[name], w.window, workers = s, max(w.window, s.Window), max(workers, s.Workers)
+		w.prepareFor(s)
+	}
+	// One is left for the worker in which suspects run alone.
+	w.uncommitted = semaphore.NewWeighted(int64(max(1, (pipeline.MaxUncommitted-1)/workers)))
+	return w
+}
+
+// prepareFor makes loads sufficient for a stage, and for all that can be fused to it.
+func (w *worker) prepareFor(s *stage.Section) {
+	w.needs = max(w.needs, s.Needs)
+	for _, link := range s.Links {
+		if s.Program.Fusion == stage.Never || link.Kind == stage.Fresh || w.fused[link.Target] != nil {
+			continue
+		}
+		if next := w.pipeline.Stage(link.Target); next != nil && next.Fused {
+			w.fused[link.Target] = next
+			w.prepareFor(next)
+		}
+	}
+}
+
+func (w *worker) closeStages() {
+	for _, sections := range []map[string]*stage.Section{w.own, w.fused} {
+		for _, s := range sections {
+			if closer, ok := s.Stage.(interface{ Close() }); ok {
+				closer.Close()
+			}
+		}
+	}
+}
+
+// grace is how long a worker that has no more input waits for the database to take its last commits.
+const grace = 10 * time.Second
+
+// serve handles ids until input or ctx ends, and all that it has begun are answered.
+func (w *worker) serve(ctx context.Context, input io.Reader) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	w.answers.onFailure = stop
+	requests := make(chan request, w.window)
+	var readErr error
+	go func() {
+		defer close(requests)
+		readErr = readRequests(ctx, input, requests)
+	}()
+
+	patience, giveUp := context.WithCancel(context.WithoutCancel(ctx))
+	defer giveUp()
+	var tasks sync.WaitGroup
+	room := make(chan struct{}, w.window)
+	var flight inFlight
+	for group := nextGroup(ctx, requests); len(group) > 0; group = nextGroup(ctx, requests) {
+		for _, t := range w.load(ctx, group, &flight) {
+			room <- struct{}{}
+			tasks.Go(func() {
+				err := t.run(ctx, patience)
+				flight.land(t.loaded)
+				w.answer(t.text, err)
+				<-room
+			})
+		}
+	}
+	time.AfterFunc(grace, giveUp)
+	tasks.Wait()
+	if ctx.Err() != nil {
+		return w.answers.err
+	}
+	return readErr
+}
+
+// load returns a task for each request that this worker may act on, and answers the others.
+func (w *worker) load(ctx context.Context, group []request, flight *inFlight) (tasks []*task) {
+	flight.forgetLanded()
+	ids := make([]int64, len(group))
+	for i, r := range group {
+		ids[i] = r.id
+	}
+	rows, loadErr := w.queue.Load(ctx, ids, w.needs)
+	if ctx.Err() != nil {
+		return nil
+	}
+	for _, r := range group {
+		row, found := rows[r.id]
+		var err error
+		switch {
+		case r.id == 0:
+			err = errors.New("not a message id")
+		case loadErr != nil:
+			err = fmt.Errorf("load the message: %w", loadErr)
+		case !found:
+			err = errors.New("message not found")
+		case row.Status != queue.Running:
+			err = fmt.Errorf("the message is %s, not running; pepsi-queue claim makes it so", row.Status)
+		case w.own[row.Stage] == nil:
+			err = fmt.Errorf("the message is at the stage %s, which this program does not run", row.Stage)
+		case w.dispatcher != 0 && row.Dispatcher != w.dispatcher:
+			err = errors.New("the message is another dispatcher's")
+		case !flight.takeOff(row.Message):
+			err = errors.New("the message is being handled already")
+		}
+		if err != nil {
+			w.answer(r.text, err)
+		} else {
+			tasks = append(tasks, &task{worker: w, text: r.text, loaded: row.Message})
+		}
+	}
+	return tasks
+}
+
+func (w *worker) answer(id string, err error) {
+	if err != nil {
+		w.log.Error("message not handled", "id", id, "error", err)
+	}
+	w.answers.give(id, err)
+}
