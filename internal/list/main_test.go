@@ -1,9 +1,66 @@
 package list_test
 
 import (
+	"reflect"
+	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"pepsi/internal/list"
 	"pepsi/internal/testenv/testdb"
 )
 
 func TestMain(m *testing.M) { testdb.Main(m) }
+
+// newList makes dev@lists.test in a database of its own.
+func newList(t *testing.T) (*pgxpool.Pool, *list.List) {
+	t.Helper()
+	db := testdb.New(t)
+	return db, create(t, db, "dev@lists.test")
+}
+
+func create(t *testing.T, db *pgxpool.Pool, postingAddress string) *list.List {
+	t.Helper()
+	l, err := list.Create(t.Context(), db, postingAddress)
+	check(t, err)
+	return l
+}
+
+func reread(t *testing.T, db *pgxpool.Pool, l *list.List) *list.List {
+	t.Helper()
+	l, err := list.Get(t.Context(), db, l.ID)
+	check(t, err)
+	return l
+}
+
+func changes(pairs ...string) (all []list.Change) {
+	for _, pair := range pairs {
+		name, value, _ := strings.Cut(pair, "=")
+		all = append(all, list.Change{Name: name, Value: value})
+	}
+	return all
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func expect[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func expectError(t *testing.T, err error, causes ...string) {
+	t.Helper()
+	for _, cause := range causes {
+		if err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("got %v, want an error with %q", err, cause)
+		}
+	}
+}

@@ -17,7 +17,7 @@ import (
 )
 
 // memberSettings are what can be set for one membership. Each name is a column of pepsi.member.
-var memberSettings = map[string]func(string) (any, error){
+var memberSettings = map[string]func(string) (*string, error){
 	"delivery_mode":        nullable(choice(Regular, PlaintextDigests, MIMEDigests, SummaryDigests)),
 	"delivery_status":      nullable(choice(Enabled, ByUser, ByBounces, ByModerator, Unknown)),
 	"moderation_action":    nullable(action),
@@ -26,22 +26,23 @@ var memberSettings = map[string]func(string) (any, error){
 }
 
 // nullable reads no text as no value, which leaves the setting to the list or the system.
-func nullable[T any](s syntax[T]) func(string) (any, error) {
-	return func(text string) (any, error) {
+func nullable[T any](s syntax[T]) func(string) (*string, error) {
+	return func(text string) (*string, error) {
 		if text == "" {
 			return nil, nil
 		}
-		return s.parse(text)
+		value, err := s.parse(text)
+		return new(format(value)), err
 	}
 }
 
 // MemberSettings are new values for some of a membership's settings. The zero value sets none.
-type MemberSettings struct{ columns map[string]any }
+type MemberSettings struct{ columns map[string]*string }
 
 // ParseMemberSettings checks changes to a membership, and names every fault.
 func ParseMemberSettings(changes []Change) (MemberSettings, error) {
 	names := slices.Sorted(maps.Keys(memberSettings))
-	columns := map[string]any{}
+	columns := map[string]*string{}
 	err := eachChange(changes, names, func(i int, text string) (err error) {
 		columns[names[i]], err = memberSettings[names[i]](text)
 		return err

@@ -1,10 +1,6 @@
 package list
 
-import (
-	"time"
-
-	"pepsi/internal/config"
-)
+import "time"
 
 // Settings are the attributes that a list's owner can change. [Attributes] says what each one does.
 type Settings struct {
@@ -56,7 +52,7 @@ const (
 var (
 	action      = choice(Accept, Hold, Reject, Discard, Defer)
 	replyPolicy = choice(NoMunging, PointToList, ExplicitHeader, ExplicitHeaderOnly)
-	kibibytes   = syntax[int]{"KiB", config.AtLeast(0)}
+	kibibytes   = syntax[int]{"KiB", parseKibibytes}
 )
 
 // Attributes is every attribute of a list. The names and the defaults are Mailman's.

@@ -79,6 +79,14 @@ func parseLanguage(text string) (string, error) {
 	return "", fmt.Errorf("%#q will not do; write one of %s", text, strings.Join(languages, ", "))
 }
 
+func parseKibibytes(text string) (int, error) {
+	size, err := config.AtLeast(0)(text)
+	if err != nil {
+		return 0, fmt.Errorf("%#q will not do; write a whole number of KiB with no unit, such as 5120 for 5 MiB, or 0 for no limit", text)
+	}
+	return size, nil
+}
+
 func parseOptionalAddress(text string) (string, error) {
 	if text = strings.TrimSpace(text); text == "" {
 		return "", nil

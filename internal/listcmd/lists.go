@@ -3,7 +3,6 @@ package listcmd
 import (
 	"context"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -68,42 +67,6 @@ func lists(flags *pflag.FlagSet) cli.Run {
 		}
 		return table.Flush()
 	})
-}
-
-func show(flags *pflag.FlagSet) cli.Run {
-	asJSON := cli.JSONOption(flags)
-	return onList(func(ctx context.Context, s *session, l *list.List) error {
-		census, err := list.Count(ctx, s.db, l)
-		if err != nil {
-			return err
-		}
-		table, object := s.Table(), map[string]any{}
-		add := func(name string, value any, text string) {
-			object[name] = value
-			if !*asJSON {
-				table.Row(name, visible(text))
-			}
-		}
-		for _, a := range list.Attributes {
-			add(a.Name, a.Value(l), a.Format(l))
-		}
-		add("member_count", census.Members, strconv.Itoa(census.Members))
-		add("owner_count", census.Owners, strconv.Itoa(census.Owners))
-		add("moderator_count", census.Moderators, strconv.Itoa(census.Moderators))
-		add("held_count", census.HeldPosts, strconv.Itoa(census.HeldPosts))
-		if *asJSON {
-			return s.PrintJSON(object)
-		}
-		return table.Flush()
-	})
-}
-
-// visible quotes text whose white space would not show, such as that at the end of a subject prefix.
-func visible(text string) string {
-	if text != strings.TrimSpace(cli.Printable(text)) {
-		return strconv.Quote(text)
-	}
-	return text
 }
 
 func set(ctx context.Context, call *cli.Call) error {

@@ -17,7 +17,7 @@ import (
 func addMembers(flags *pflag.FlagSet) cli.Run {
 	enrolment := enrolmentOptions(flags)
 	return onList(func(ctx context.Context, s *session, l *list.List) error {
-		e, err := enrolment(s, l)
+		e, err := enrolment(ctx, s, l)
 		if err != nil {
 			return err
 		}
@@ -33,12 +33,12 @@ func syncMembers(flags *pflag.FlagSet) cli.Run {
 	enrolment := enrolmentOptions(flags)
 	allowEmpty := flags.Bool("allow-empty", false, "remove everyone if the file holds no address")
 	return onList(func(ctx context.Context, s *session, l *list.List) error {
-		e, err := enrolment(s, l)
+		e, err := enrolment(ctx, s, l)
 		if err != nil {
 			return err
 		}
 		if len(e.People) == 0 && !*allowEmpty {
-			return unchanged(fmt.Errorf("the file holds no address; to remove all %ss of %s, give --allow-empty", e.Role, l.PostingAddress()))
+			return unchanged(fmt.Errorf("that would remove all %ss of %s; to do so, give --allow-empty", e.Role, l.PostingAddress()))
 		}
 		tally, err := s.enrol(ctx, l, e, list.SyncMembers)
 		if err != nil {
@@ -49,16 +49,16 @@ func syncMembers(flags *pflag.FlagSet) cli.Run {
 }
 
 // enrolmentOptions declares the options that add and sync share, and returns what reads them.
-func enrolmentOptions(flags *pflag.FlagSet) func(*session, *list.List) (list.Enrolment, error) {
+func enrolmentOptions(flags *pflag.FlagSet) func(context.Context, *session, *list.List) (list.Enrolment, error) {
 	role, files := roleOption(flags), fileOption(flags)
 	mode := flags.String("delivery-mode", "", "give new members this `MODE`: regular, plaintext_digests, mime_digests or summary_digests")
 	status := flags.String("delivery-status", "", "give new members this `STATUS`: enabled, by_user, by_bounces, by_moderator or unknown")
-	return func(s *session, l *list.List) (list.Enrolment, error) {
+	return func(ctx context.Context, s *session, l *list.List) (list.Enrolment, error) {
 		settings, err := list.ParseMemberSettings([]list.Change{{Name: "delivery_mode", Value: *mode}, {Name: "delivery_status", Value: *status}})
 		if err != nil {
 			return list.Enrolment{}, cli.Misusef("%w", err)
 		}
-		people, err := s.people(*files, l.CheckMember)
+		people, err := s.people(ctx, *files, l.CheckMember)
 		return list.Enrolment{Role: *role, People: people, Settings: settings}, err
 	}
 }
@@ -92,7 +92,7 @@ const maxAbsent = 20
 func removeMembers(flags *pflag.FlagSet) cli.Run {
 	role, files := roleOption(flags), fileOption(flags)
 	return onList(func(ctx context.Context, s *session, l *list.List) error {
-		people, err := s.people(*files, func(message.Mailbox) error { return nil })
+		people, err := s.people(ctx, *files, func(message.Mailbox) error { return nil })
 		if err != nil {
 			return err
 		}

@@ -1,7 +1,9 @@
 package listcmd
 
 import (
+	"context"
 	"errors"
+	"io"
 	"os"
 
 	"github.com/spf13/pflag"
@@ -16,7 +18,7 @@ func fileOption(flags *pflag.FlagSet) *[]string {
 }
 
 // people returns those whom the files and the arguments after the list name, or the faults of them all.
-func (s *session) people(files []string, check func(message.Mailbox) error) ([]message.Mailbox, error) {
+func (s *session) people(ctx context.Context, files []string, check func(message.Mailbox) error) ([]message.Mailbox, error) {
 	if len(files) == 0 && len(s.Args) == 1 {
 		return nil, cli.Misusef("give addresses, or --file FILE; --file - reads standard input")
 	}
@@ -25,7 +27,10 @@ func (s *session) people(files []string, check func(message.Mailbox) error) ([]m
 		faults []error
 	)
 	for _, path := range files {
-		found, err := s.readFile(path, check)
+		found, err := s.readFile(ctx, path, check)
+		if err == nil && len(found) == 0 {
+			s.Warnf("%s holds no address", fileName(path))
+		}
 		people, faults = append(people, found...), append(faults, err)
 	}
 	for _, arg := range s.Args[1:] {
@@ -41,14 +46,30 @@ func (s *session) people(files []string, check func(message.Mailbox) error) ([]m
 	return people, nil
 }
 
-func (s *session) readFile(path string, check func(message.Mailbox) error) ([]message.Mailbox, error) {
+func fileName(path string) string {
 	if path == "-" {
-		return memberfile.Read("standard input", s.Stdin, check)
+		return "standard input"
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
+	return path
+}
+
+func (s *session) readFile(ctx context.Context, path string, check func(message.Mailbox) error) ([]message.Mailbox, error) {
+	source := s.Stdin
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		source = file
 	}
-	defer file.Close()
-	return memberfile.Read(path, file, check)
+	// The pipe lets an interrupt end the wait for a terminal, or for a program that has stalled.
+	r, w := io.Pipe()
+	defer r.Close()
+	defer context.AfterFunc(ctx, func() { w.CloseWithError(context.Cause(ctx)) })()
+	go func() {
+		_, err := io.Copy(w, source)
+		w.CloseWithError(err)
+	}()
+	return memberfile.Read(fileName(path), r, check)
 }

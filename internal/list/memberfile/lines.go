@@ -14,14 +14,18 @@ import (
 func (f *file) readLines(lines []string, start int) {
 	plain := mostlyPlain(lines[start:])
 	for i := start; i < len(lines); i++ {
-		if !isBlank(lines[i]) {
-			person, err := parseLine(lines[i], plain)
-			f.record(i+1, person, err)
+		if isBlank(lines[i]) {
+			continue
 		}
+		person, err := parseLine(lines[i], plain)
+		if err != nil && start == 0 && f.people == nil && !strings.Contains(lines[i], "@") {
+			err = fmt.Errorf("%s is not an address; if it is a header, call the column of addresses Email; if it is a title, begin it with #", excerpt(lines[i]))
+		}
+		f.record(i+1, person, err)
 	}
 }
 
-// mostlyPlain reports whether fewer than half of the lines could be rows of a table.
+// mostlyPlain reports whether at most half of the lines could be rows of a table.
 func mostlyPlain(lines []string) bool {
 	balance := 0
 	for _, line := range lines {
@@ -33,18 +37,25 @@ func mostlyPlain(lines []string) bool {
 			balance++
 		}
 	}
-	return balance > 0
+	return balance >= 0
 }
 
 // trailingComment follows an address or its closing bracket, so that a name can hold a "#".
 var trailingComment = regexp.MustCompile(`^((?:"(?:[^"\\]|\\.)*")?[^@]*@[^\s]*(?:[^#]*[>)])?)\s+#.*$`)
 
+func cutComment(line string) string {
+	if !strings.Contains(line, "#") {
+		return line
+	}
+	if _, err := ParseMailbox(line); err == nil {
+		return line
+	}
+	return trailingComment.ReplaceAllString(line, "$1")
+}
+
 // parseLine reads a person, or a row in which one cell is a person.
 func parseLine(line string, plain bool) (message.Mailbox, error) {
-	if strings.Contains(line, "#") {
-		line = trailingComment.ReplaceAllString(line, "$1")
-	}
-	line = strings.Trim(trim(line), separators+" ")
+	line = strings.Trim(trim(cutComment(line)), separators+" ")
 	person, lineErr := ParseMailbox(line)
 	if lineErr == nil {
 		return person, nil

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -21,6 +22,7 @@ import (
 
 const (
 	maxSize   = 256 << 20
+	maxLines  = 2_000_000
 	maxLine   = 64 << 10
 	maxFaults = 20
 )
@@ -32,30 +34,46 @@ func Read(name string, r io.Reader, check func(message.Mailbox) error) ([]messag
 	if err != nil {
 		return nil, err
 	}
-	if len(data) > maxSize {
-		return nil, fmt.Errorf("%s: it is larger than %d MiB; split it", name, maxSize>>20)
-	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
-	if strings.Contains(text, "\x00") {
-		return nil, fmt.Errorf("%s: it is not text; save it as CSV in UTF-8", name)
+	lines, err := splitLines(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 
 	f := file{name: name, check: check}
+	h, at := findHeader(lines)
+	if at >= 0 {
+		blankRepeats(lines[at], lines[at+1:])
+	}
+	f.refuseHashRows(lines, at+1)
+	if h.width > 1 {
+		f.readTable(h, lines, at+1)
+	} else {
+		f.readLines(lines, at+1)
+	}
+	return f.result()
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// splitLines also refuses what is past a limit, or is no text at all.
+func splitLines(data []byte) ([]string, error) {
+	if len(data) > maxSize {
+		return nil, fmt.Errorf("it is larger than %d MiB; split it", maxSize>>20)
+	}
+	text := lineEnds.Replace(string(data))
+	switch {
+	case strings.Contains(text, "\x00"):
+		return nil, errors.New("it is not text; save it as CSV in UTF-8")
+	case strings.Count(text, "\n") > maxLines:
+		return nil, fmt.Errorf("it has more than %d lines; split it", maxLines)
+	}
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
 		if len(line) > maxLine {
-			return nil, fmt.Errorf("%s: line %d: it is longer than %d KiB; write one member a line", name, i+1, maxLine>>10)
+			return nil, fmt.Errorf("line %d: it is longer than %d KiB; write one member a line", i+1, maxLine>>10)
 		}
 	}
-	switch h, at := findHeader(lines); {
-	case at < 0:
-		f.readLines(lines, 0)
-	case h.width == 1:
-		f.readLines(lines, at+1)
-	default:
-		f.readTable(h, lines, at+1)
-	}
-	return f.result()
+	return lines, nil
 }
 
 // A file is what has been read so far.
@@ -98,6 +116,20 @@ func trim(text string) string {
 func isBlank(line string) bool {
 	line = trim(line)
 	return strings.HasPrefix(line, "#") || strings.Trim(line, separators+`" `) == ""
+}
+
+// hashRow could be a member who is commented out, or a row whose first cell is "#1" or "#N/A".
+var hashRow = regexp.MustCompile(`^\s*#[^\s"#@][^@]*[` + separators + `].*@`)
+
+var errHashRow = errors.New(`it could be a comment or a member; put a space after the # for a comment, or the first cell in quotes for a member`)
+
+// refuseHashRows keeps a member from being dropped as a comment, from lines[start] on.
+func (f *file) refuseHashRows(lines []string, start int) {
+	for i := start; i < len(lines); i++ {
+		if hashRow.MatchString(lines[i]) {
+			f.record(i+1, message.Mailbox{}, errHashRow)
+		}
+	}
 }
 
 // excerpt quotes a line for a message.

@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"pepsi/internal/mail/message"
 )
@@ -34,88 +32,6 @@ func split(line string, separator rune) []string {
 	return cells
 }
 
-// A header says where a table's rows have the address and the name.
-type header struct {
-	separator rune
-	width     int
-	address   int
-	name      []int
-}
-
-// Headings are compared by their letters alone, in lower case.
-var (
-	emailHeading   = heading(`(member|subscriber|user|contact|primary|work|home|your|adresse)?(e?mails?(address(es)?|addr|adresse|value|id)?|courriel|correo(electr[oó]nico)?)`)
-	addressHeading = heading(`address(es)?|adresse`) // a postal one, if there is a column for email too
-	nameHeading    = heading(`(full|display|real|member|subscriber|contact)?name|nom|nombre`)
-	givenHeading   = heading(`(first|given|fore|vor)name|first|pr[eé]nom`)
-	familyHeading  = heading(`(last|family|sur|nach)name|last|apellidos?`)
-)
-
-func heading(words string) func(cell string) bool {
-	whole := regexp.MustCompile(`^(` + words + `)$`)
-	return func(cell string) bool {
-		letters := strings.FieldsFunc(strings.ToLower(cell), func(r rune) bool { return !unicode.IsLetter(r) })
-		return whole.MatchString(strings.Join(letters, ""))
-	}
-}
-
-// findHeader returns the last header that comes before any member, and its index or -1.
-func findHeader(lines []string) (found header, at int) {
-	at = -1
-	for i, line := range lines {
-		// A comment is no header, but "#" alone heads a column of row numbers.
-		if isBlank(line) && !numberColumn.MatchString(line) {
-			continue
-		}
-		if h, ok := parseHeader(line); ok {
-			found, at = h, i
-		} else if startsMembers(line, at >= 0) {
-			break
-		}
-	}
-	return found, at
-}
-
-var numberColumn = regexp.MustCompile(`^#[` + separators + `]`)
-
-// startsMembers lets a title mention an address, as in "Members of dev@example.org".
-func startsMembers(line string, belowHeader bool) bool {
-	if !strings.Contains(line, "@") {
-		return false
-	}
-	_, err := parseLine(line, false)
-	return err == nil || belowHeader
-}
-
-func parseHeader(line string) (header, bool) {
-	if strings.Contains(line, "@") {
-		return header{}, false
-	}
-	var widest header
-	for _, separator := range separators {
-		cells := split(line, separator)
-		h := header{separator: separator, width: len(cells), address: slices.IndexFunc(cells, emailHeading)}
-		if h.address < 0 {
-			h.address = slices.IndexFunc(cells, addressHeading)
-		}
-		if h.address >= 0 && h.width > widest.width {
-			h.name = nameColumns(cells)
-			widest = h
-		}
-	}
-	return widest, widest.width > 0
-}
-
-func nameColumns(cells []string) []int {
-	name, given, family := slices.IndexFunc(cells, nameHeading), slices.IndexFunc(cells, givenHeading), slices.IndexFunc(cells, familyHeading)
-	// Beside only one of the other two, "Name" is the one that is missing.
-	columns := []int{given, name, family}
-	if name >= 0 && given >= 0 && family >= 0 {
-		columns = []int{name}
-	}
-	return slices.DeleteFunc(columns, func(column int) bool { return column < 0 })
-}
-
 // readTable reads the rows below a header, from lines[start] on. A quoted cell may span lines.
 func (f *file) readTable(h header, lines []string, start int) {
 	reader := newReader(strings.Join(lines[start:], "\n"), h.separator)
@@ -130,13 +46,23 @@ func (f *file) readTable(h header, lines []string, start int) {
 			continue
 		}
 		offset, _ := reader.FieldPos(0)
-		number := start + offset
-		repeatsHeader := trim(lines[number-1]) == trim(lines[start-1]) // as where two files were joined
-		if !repeatsHeader && !isBlank(strings.Join(cells, ",")) {
+		switch number := start + offset; {
+		case slices.ContainsFunc(cells, h.holdsRow):
+			f.record(number, message.Mailbox{}, errQuotes)
+		case !isBlank(lines[number-1]) || strings.Contains(strings.Join(cells, ""), "\n"): // a lone quote looks blank, but opens a cell
 			person, err := h.parseRow(cells)
 			f.record(number, person, err)
 		}
 	}
+}
+
+// holdsRow reports whether a cell has swallowed another member, as it does between two stray quotes.
+func (h header) holdsRow(cell string) bool {
+	return slices.ContainsFunc(strings.Split(cell, "\n")[1:], func(line string) bool {
+		cells := strings.Split(line, string(h.separator))
+		_, err := h.parseRow(cells)
+		return len(cells) > 1 && err == nil
+	})
 }
 
 var errQuotes = errors.New(`a quote is misplaced or never closed; put the whole cell in quotes, and double any inside it`)
@@ -154,6 +80,9 @@ func (h header) parseRow(cells []string) (message.Mailbox, error) {
 	person, err := ParseMailbox(cell(h.address))
 	if err != nil {
 		return person, err
+	}
+	if len(cells) > h.width && trim(strings.Join(cells[h.width:], "")) != "" {
+		return person, fmt.Errorf("it has %d cells and the header %d; put a cell that holds %q in quotes", len(cells), h.width, h.separator)
 	}
 	name := make([]string, len(h.name))
 	for i, column := range h.name {

@@ -1,0 +1,92 @@
+package list_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pepsi/internal/list"
+)
+
+// shown returns each setting as KEY=VALUE.
+func shown(l *list.List) (pairs []string) {
+	for _, a := range list.Attributes {
+		if a.Type != "read-only" {
+			pairs = append(pairs, a.Name+"="+a.Format(l))
+		}
+	}
+	return pairs
+}
+
+func TestWhatIsSetIsStoredAndCanBeSetAgainAsShown(t *testing.T) {
+	db, l := newList(t)
+	typed := map[string]string{
+		"Display-Name=Zoë's \"list\"":        "display_name=Zoë's \"list\"",
+		"info=one\r\ntwo":                    "info=one\ntwo",
+		"subject_prefix=":                    "subject_prefix=",
+		"preferred_language=pt-br":           "preferred_language=pt_BR",
+		"DEFAULT_MEMBER_ACTION=Hold":         "default_member_action=hold",
+		"max_message_size=0":                 "max_message_size=0",
+		"allow_list_posts=No":                "allow_list_posts=false",
+		"reply_goes_to_list=point_to_list":   "reply_goes_to_list=point_to_list",
+		"reply_to_address= a@example.org":    "reply_to_address=a@example.org",
+		"hold_these_nonmembers=a@b.c,^x{1,}": "hold_these_nonmembers=a@b.c ^x{1,}",
+	}
+	for pair := range typed {
+		stale := *l // each change leaves the others alone, though it has not seen them
+		check(t, list.Set(t.Context(), db, &stale, changes(pair)))
+	}
+	got := shown(reread(t, db, l))
+	for _, want := range typed {
+		if !slices.Contains(got, want) {
+			t.Errorf("%q is not in %q", want, got)
+		}
+	}
+	twin := create(t, db, "twin@lists.test")
+	check(t, list.Set(t.Context(), db, twin, changes(got...)))
+	expect(t, shown(reread(t, db, twin)), got)
+}
+
+func TestSetNamesEveryFaultAndChangesNothing(t *testing.T) {
+	db, l := newList(t)
+	before := shown(l)
+	err := list.Set(t.Context(), db, l, changes(
+		"anonymous_list=yes", "anonymous_list=no", "max_mesage_size=1", "list_id=x", "max_message_size=5MB",
+		"description=a\nBcc: b@example.org", "display_name="+strings.Repeat("x", 501), "info=\x00", "subject_prefix=\xff",
+		"allow_list_posts=maybe", "preferred_language=xx", "reply_to_address=anne", "default_member_action=drop",
+		"hold_these_nonmembers=*@example.org", "accept_these_nonmembers=^(a",
+	))
+	expectError(t, err,
+		"anonymous_list: it is given twice", "`max_mesage_size`", "list_id: it is read-only", "number of KiB",
+		"description: it must be one line", "display_name: it is longer", "info: it holds a control", "subject_prefix: it is not UTF-8",
+		"yes or no", "preferred_language: `xx`", "reply_to_address: `anne`", "accept, hold, reject, discard, defer",
+		"begins with ^", "accept_these_nonmembers: ",
+	)
+	expect(t, shown(l), before)
+	expect(t, shown(reread(t, db, l)), before)
+}
+
+func TestASettingThatWasNeverStoredHasItsDefault(t *testing.T) {
+	db, l := newList(t)
+	_, err := db.Exec(t.Context(), `UPDATE pepsi.list SET settings = '{"from_a_later_version": 1}'`)
+	check(t, err)
+	expect(t, reread(t, db, l).Settings, list.DefaultSettings())
+}
+
+func TestPatternsAreAddressesOrPythonExpressions(t *testing.T) {
+	for entry, addresses := range map[string]map[string]bool{
+		"Anne@Bücher.test":      {"ANNE@xn--bcher-kva.test": true, "joanne@bücher.test": false},
+		`^.*@EXAMPLE\.org$`:     {"a@Example.ORG": true, "a@example.org.test": false},
+		`^(?!.*@example\.org)`:  {"a@example.net": true, "a@example.org": false},
+		`^anne|bart`:            {"bart@example.org": true, "lombart@example.org": false},
+		`^(?P<x>a)(?P=x)b{,2}@`: {"aa@example.org": true, "aabbb@example.org": false},
+		`^(`:                    {"a@example.org": false},
+		`^(a+)+\1$`:             {strings.Repeat("a", 60) + "@example.org": false}, // ends only by the time limit
+	} {
+		for addr, want := range addresses {
+			if got := (list.AddressPatterns{entry}).Match(addr); got != want {
+				t.Errorf("%s matches %s: %v, want %v", entry, addr, got, want)
+			}
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package list_test
+
+import (
+	"strings"
+	"sync"
+	"testing"
+
+	"pepsi/internal/list"
+	"pepsi/internal/testenv/testdb"
+)
+
+func TestANewListHasTheDefaults(t *testing.T) {
+	_, l := newList(t)
+	expect(t, []string{l.ID, l.Name, l.Host}, []string{"dev.lists.test", "dev", "lists.test"})
+	expect(t, l.PostID, 1)
+	if len(l.AcceptTheseNonmembers) != 0 || !l.LastPostAt.IsZero() {
+		t.Errorf("got %+v", l)
+	}
+	expect(t, []string{l.DisplayName, l.SubjectPrefix, l.PreferredLanguage}, []string{"Dev", "[Dev] ", "en"})
+	expect(t, []list.Action{l.DefaultMemberAction, l.DefaultNonmemberAction}, []list.Action{list.Defer, list.Hold})
+	expect(t, l.MaxMessageSize, 40)
+}
+
+func TestAListIsFoundByAnySpellingOfItsIDOrAddress(t *testing.T) {
+	db := testdb.New(t)
+	l := create(t, db, "A.b@Bücher.test")
+	for _, name := range []string{"a.b@xn--bcher-kva.test", "A.B@BÜCHER.test.", "a.b.xn--bcher-kva.test", "a.b.bücher.test"} {
+		found, err := list.Get(t.Context(), db, name)
+		check(t, err)
+		expect(t, found.Key, l.Key)
+	}
+	for _, name := range []string{"", "a.b", "a@b.bücher.test", "a.b-owner@bücher.test", "\x00", "\xff@bücher.test"} {
+		_, err := list.Get(t.Context(), db, name)
+		expectError(t, err, list.ErrNotFound.Error())
+	}
+}
+
+func TestCreateRefusesABadOrTakenAddress(t *testing.T) {
+	db, _ := newList(t)
+	create(t, db, "a.b-join@lists.test")
+	for addr, cause := range map[string]string{
+		"dev":                                   "no @domain",
+		"a+b@lists.test":                        "takes only",
+		"dev@[192.0.2.1]":                       "not a domain",
+		strings.Repeat("a", 53) + "@lists.test": "at most 52",
+		"DEV@lists.test":                        "exists already",
+		"dev-owner@lists.test":                  "share an address with the list dev@lists.test",
+		"a.b@lists.test":                        "share an address with the list a.b-join@lists.test",
+		"a@b-join.lists.test":                   "would have the id",
+	} {
+		_, err := list.Create(t.Context(), db, addr)
+		expectError(t, err, cause)
+	}
+	all, err := list.All(t.Context(), db)
+	check(t, err)
+	expect(t, len(all), 2)
+}
+
+func TestOfRivalListsMadeAtOnceOnlyOneExists(t *testing.T) {
+	db := testdb.New(t)
+	hosts := strings.Fields("a.test b.test c.test d.test e.test f.test")
+	for _, host := range hosts {
+		var both sync.WaitGroup
+		for _, name := range []string{"dev", "dev-owner"} {
+			both.Go(func() {
+				if _, err := list.Create(t.Context(), db, name+"@"+host); err != nil {
+					expectError(t, err, "share an address")
+				}
+			})
+		}
+		both.Wait()
+	}
+	all, err := list.All(t.Context(), db)
+	check(t, err)
+	expect(t, len(all), len(hosts))
+}
+
+func TestResolveKnowsEachOfAListsAddresses(t *testing.T) {
+	db, l := newList(t)
+	create(t, db, "a.b@lists.test")
+	var (
+		addresses []string
+		want      []list.Target
+	)
+	for kind, spellings := range map[list.Kind]string{
+		list.Posting: `dev@lists.test DEV+tag@Lists.Test. "dev"@lists.test`,
+		list.Bounces: "dev-bounces@lists.test dev-bounces+a-owner+b=example.org@lists.test",
+		list.Owner:   "dev-owner@lists.test",
+		list.Request: "dev-request@lists.test",
+		list.Join:    "dev-join@lists.test dev-subscribe@lists.test",
+		list.Leave:   "dev-leave@lists.test dev-unsubscribe@lists.test",
+		list.Confirm: "dev-confirm+123@lists.test",
+	} {
+		for _, addr := range append(strings.Fields(spellings), l.Address(kind)) {
+			addresses, want = append(addresses, addr), append(want, list.Target{ListID: l.ID, Kind: kind})
+		}
+	}
+	for _, addr := range []string{"", "postmaster", "dev@other.test", "dev-other@lists.test", "a@b.lists.test", "\xff@lists.test"} {
+		addresses, want = append(addresses, addr), append(want, list.Target{})
+	}
+	got, err := list.Resolve(t.Context(), db, addresses)
+	check(t, err)
+	expect(t, got, want)
+}
+
+func TestEachPostGetsANumberOfItsOwn(t *testing.T) {
+	db, l := newList(t)
+	check(t, list.CountPost(t.Context(), db, l))
+	expect(t, list.CountPost(t.Context(), db, l), list.ErrChanged)
+	if l = reread(t, db, l); l.PostID != 2 || l.LastPostAt.IsZero() {
+		t.Errorf("got post_id %d and last_post_at %v", l.PostID, l.LastPostAt)
+	}
+}
+
+func TestAHeldPostKeepsItsBytesWhateverTheyAre(t *testing.T) {
+	db, l := newList(t)
+	const junk = "a\x00\xff\\"
+	check(t, list.HoldPost(t.Context(), db, l, list.HeldPost{Sender: junk, Subject: junk, Reasons: []string{junk}, Message: []byte(junk)}))
+	var (
+		subject string
+		wire    []byte
+	)
+	check(t, db.QueryRow(t.Context(), `SELECT subject, message FROM pepsi.held_post`).Scan(&subject, &wire))
+	expect(t, []string{subject, string(wire)}, []string{"a\uFFFD\uFFFD\\", junk})
+}
+
+func TestAListMadeAgainInheritsNothing(t *testing.T) {
+	db, old := newList(t)
+	ctx := t.Context()
+	add(t, db, old, list.RoleMember, "anne@example.org")
+	check(t, list.HoldPost(ctx, db, old, list.HeldPost{}))
+	census, err := list.Count(ctx, db, old)
+	check(t, err)
+	expect(t, census, list.Census{Members: 1, HeldPosts: 1})
+
+	check(t, list.Delete(ctx, db, old))
+	l := create(t, db, old.PostingAddress())
+	_, addErr := enrol(t, db, old, list.AddMembers, list.Enrolment{Role: list.RoleMember, People: people("bart@example.org")})
+	for _, err := range []error{
+		addErr, list.Delete(ctx, db, old), list.CountPost(ctx, db, old), list.HoldPost(ctx, db, old, list.HeldPost{}),
+		list.Set(ctx, db, old, changes("info=x")), list.NoteNonmembers(ctx, db, old, []string{"cris@example.org"}),
+	} {
+		expect(t, err, list.ErrChanged)
+	}
+	for _, l := range []*list.List{old, l} {
+		census, err = list.Count(ctx, db, l)
+		check(t, err)
+		expect(t, census, list.Census{})
+	}
+}

@@ -1,0 +1,117 @@
+package memberfile
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A header says where a table's rows have the address and the name.
+type header struct {
+	separator rune
+	width     int
+	address   int
+	name      []int
+}
+
+// Headings are compared by their letters alone, in lower case.
+var (
+	emailHeading   = heading(`(member|subscriber|user|contact|primary|work|home|your|adresse)?(e?mails?(address(es)?|addr|adresse|value|id)?|courriel|correo(electr[oó]nico)?)`)
+	addressHeading = heading(`address(es)?|adresse`) // a postal one, if there is a column for email too
+	nameHeading    = heading(`(full|display|real|member|subscriber|contact)?name|nom|nombre`)
+	givenHeading   = heading(`(first|given|fore|vor)name|first|pr[eé]nom`)
+	familyHeading  = heading(`(last|family|sur|nach)name|last|apellidos?`)
+)
+
+func heading(words string) func(cell string) bool {
+	whole := regexp.MustCompile(`^(` + words + `)$`)
+	return func(cell string) bool {
+		letters := strings.FieldsFunc(strings.ToLower(cell), func(r rune) bool { return !unicode.IsLetter(r) })
+		return whole.MatchString(strings.Join(letters, ""))
+	}
+}
+
+// findHeader returns the header and its index, or -1. It is the last one above the members, since a title can look like one.
+func findHeader(lines []string) (found header, at int) {
+	at = -1
+	for i, line := range lines {
+		// A comment is no header, but "#" alone heads a column of row numbers.
+		if isBlank(line) && !numberColumn.MatchString(line) {
+			continue
+		}
+		if at >= 0 && sameLine(line, lines[at]) {
+			break
+		}
+		if h, ok := parseHeader(line); ok {
+			found, at = h, i
+		} else if startsMembers(line, at >= 0) {
+			break
+		}
+	}
+	return found, at
+}
+
+func sameLine(a, b string) bool { return strings.EqualFold(trim(a), trim(b)) }
+
+// blankRepeats empties the lines that repeat the header, as where two files were joined.
+func blankRepeats(header string, lines []string) {
+	for i, line := range lines {
+		if sameLine(line, header) {
+			lines[i] = ""
+		}
+	}
+}
+
+var numberColumn = regexp.MustCompile(`^#[` + separators + `]`)
+
+// startsMembers lets a title mention an address, as in "Members of dev@example.org".
+func startsMembers(line string, belowHeader bool) bool {
+	if !strings.Contains(line, "@") {
+		return false
+	}
+	_, err := parseLine(line, false)
+	return err == nil || belowHeader
+}
+
+func parseHeader(line string) (header, bool) {
+	if strings.Contains(line, "@") {
+		return header{}, false
+	}
+	var widest header
+	for _, separator := range separators {
+		cells := split(line, separator)
+		h := header{separator: separator, width: len(cells), address: addressColumn(cells)}
+		if h.address >= 0 && h.width > widest.width {
+			h.name = nameColumns(cells)
+			widest = h
+		}
+	}
+	return widest, widest.width > 0
+}
+
+// mentionsEmail fits a form's question, such as "Your e-mail (required)", and not a mistyped address.
+var mentionsEmail = regexp.MustCompile(`(?i)^[^.]*\be-?mail\b[^.]*$`).MatchString
+
+// addressColumn returns the column whose heading best says that it holds addresses, or -1.
+func addressColumn(cells []string) int {
+	if column := slices.IndexFunc(cells, emailHeading); column >= 0 {
+		return column
+	}
+	filled := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return trim(cell) == "" })
+	// Alone on its row it is a title, and two of them leave the choice to the user.
+	if column := slices.IndexFunc(cells, mentionsEmail); column >= 0 && len(filled) > 1 && !slices.ContainsFunc(cells[column+1:], mentionsEmail) {
+		return column
+	}
+	return slices.IndexFunc(cells, addressHeading)
+}
+
+func nameColumns(cells []string) []int {
+	name, given, family := slices.IndexFunc(cells, nameHeading), slices.IndexFunc(cells, givenHeading), slices.IndexFunc(cells, familyHeading)
+	// Beside only one of the other two, "Name" is the one that is missing.
+	columns := []int{given, name, family}
+	if name >= 0 && given >= 0 && family >= 0 {
+		columns = []int{name}
+	}
+	return slices.DeleteFunc(columns, func(column int) bool { return column < 0 })
+}

@@ -1,0 +1,164 @@
+package list_test
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"pepsi/internal/list"
+	"pepsi/internal/mail/message"
+)
+
+type enroller func(context.Context, pgx.Tx, *list.List, list.Enrolment) (list.Tally, error)
+
+func enrol(t *testing.T, db *pgxpool.Pool, l *list.List, change enroller, e list.Enrolment) (tally list.Tally, err error) {
+	err = pgx.BeginFunc(t.Context(), db, func(tx pgx.Tx) (err error) {
+		tally, err = change(t.Context(), tx, l, e)
+		return err
+	})
+	return tally, err
+}
+
+func people(mailboxes ...string) (all []message.Mailbox) {
+	for _, text := range mailboxes {
+		all = append(all, message.ParseMailboxes(text)...)
+	}
+	return all
+}
+
+func add(t *testing.T, db *pgxpool.Pool, l *list.List, role string, mailboxes ...string) list.Tally {
+	t.Helper()
+	tally, err := enrol(t, db, l, list.AddMembers, list.Enrolment{Role: role, People: people(mailboxes...)})
+	check(t, err)
+	return tally
+}
+
+func setMember(t *testing.T, db *pgxpool.Pool, l *list.List, addr string, pairs ...string) {
+	t.Helper()
+	settings, err := list.ParseMemberSettings(changes(pairs...))
+	check(t, err)
+	check(t, list.SetMember(t.Context(), db, l, list.RoleMember, addr, settings))
+}
+
+func roster(t *testing.T, db *pgxpool.Pool, l *list.List, role string) (all []list.Member) {
+	t.Helper()
+	check(t, list.EachMember(t.Context(), db, l, role, func(m list.Member) error { all = append(all, m); return nil }))
+	return all
+}
+
+func mailboxes(members []list.Member) (all []message.Mailbox) {
+	for _, m := range members {
+		all = append(all, message.Mailbox{Name: m.Name, Address: m.DeliverTo})
+	}
+	return all
+}
+
+func TestAnAddressIsOneMemberAndKeepsItsFirstSpelling(t *testing.T) {
+	db, l := newList(t)
+	expect(t, add(t, db, l, list.RoleMember, "Bart <bart@example.org>", "Anne@Example.org", "Anne <anne@example.org>"), list.Tally{Added: 2})
+	expect(t, mailboxes(roster(t, db, l, list.RoleMember)), people("Anne <Anne@Example.org>", "Bart <bart@example.org>"))
+
+	expect(t, add(t, db, l, list.RoleMember, "ANNE@example.org", "Bartholomew <BART@example.org>"), list.Tally{Unchanged: 2})
+	expect(t, mailboxes(roster(t, db, l, list.RoleMember)), people("Anne <Anne@Example.org>", "Bartholomew <bart@example.org>"))
+}
+
+func TestOneBadPersonStopsTheWholeEnrolment(t *testing.T) {
+	db, l := newList(t)
+	_, err := enrol(t, db, l, list.AddMembers, list.Enrolment{Role: list.RoleMember, People: []message.Mailbox{
+		{Address: "anne@example.org"}, {Address: "bart"}, {Address: "Dev-Request@lists.test"}, {Name: "a\r\nb", Address: "cris@example.org"},
+	}})
+	expectError(t, err, "`bart` is not an address", "would loop", "the name of cris@example.org")
+	expect(t, roster(t, db, l, list.RoleMember), nil)
+}
+
+func TestSyncAndRemoveKeepToOneRoleOfOneList(t *testing.T) {
+	db, l := newList(t)
+	other := create(t, db, "other@lists.test")
+	add(t, db, other, list.RoleMember, "anne@example.org", "cris@example.org")
+	add(t, db, l, list.RoleOwner, "anne@example.org", "cris@example.org")
+	add(t, db, l, list.RoleMember, "anne@example.org", "bart@example.org")
+	setMember(t, db, l, "bart@example.org", "delivery_status=by_user")
+	bart := roster(t, db, l, list.RoleMember)[1]
+
+	tally, err := enrol(t, db, l, list.SyncMembers, list.Enrolment{Role: list.RoleMember, People: people("BART@example.org", "cris@example.org")})
+	check(t, err)
+	expect(t, tally, list.Tally{Added: 1, Removed: 1, Unchanged: 1})
+
+	tally, absent, err := list.RemoveMembers(t.Context(), db, l, list.RoleMember, []string{"Cris@example.org", "cris@example.org", "anne@example.org"})
+	check(t, err)
+	expect(t, tally, list.Tally{Removed: 1, Unchanged: 1})
+	expect(t, absent, []string{"anne@example.org"})
+
+	expect(t, roster(t, db, l, list.RoleMember), []list.Member{bart})
+	expect(t, len(roster(t, db, l, list.RoleOwner)), 2)
+	expect(t, len(roster(t, db, other, list.RoleMember)), 2)
+}
+
+func TestSyncsAtOnceTakeTurns(t *testing.T) {
+	db, l := newList(t)
+	var all sync.WaitGroup
+	for i := range 9 {
+		all.Go(func() {
+			e := list.Enrolment{Role: list.RoleMember, People: people(fmt.Sprintf("m%d@example.org", i))}
+			if _, err := enrol(t, db, l, list.SyncMembers, e); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	all.Wait()
+	expect(t, len(roster(t, db, l, list.RoleMember)), 1)
+}
+
+func TestAMembersSettingsFallBackUntilTheyAreSet(t *testing.T) {
+	db, l := newList(t)
+	add(t, db, l, list.RoleMember, "anne@example.org")
+	check(t, list.Set(t.Context(), db, l, changes("preferred_language=de")))
+	settings := func() string {
+		m := roster(t, db, l, list.RoleMember)[0]
+		return fmt.Sprintf("%s %s %s %v %q", m.Language, m.DeliveryMode, m.DeliveryStatus, m.ReceiveOwnPostings, m.ModerationAction)
+	}
+	expect(t, settings(), `de regular enabled true ""`)
+	setMember(t, db, l, "ANNE@example.org", "preferred_language=FR", "receive_own_postings=no", "moderation_action=hold")
+	expect(t, settings(), `fr regular enabled false "hold"`)
+	setMember(t, db, l, "anne@example.org", "preferred_language=", "moderation_action=", "delivery_mode=mime_digests")
+	expect(t, settings(), `de mime_digests enabled false ""`)
+}
+
+func TestOnlyEnabledRegularMembersAreRecipients(t *testing.T) {
+	db, l := newList(t)
+	add(t, db, l, list.RoleMember, "Zoe@example.org", "digest@example.org", "away@example.org", "anne@example.org")
+	add(t, db, l, list.RoleOwner, "owner@example.org", "anne@example.org")
+	setMember(t, db, l, "digest@example.org", "delivery_mode=plaintext_digests")
+	setMember(t, db, l, "away@example.org", "delivery_status=by_user")
+	var got []string
+	check(t, list.EachRecipient(t.Context(), db, l, func(m list.Member) error { got = append(got, m.DeliverTo); return nil }))
+	expect(t, got, []string{"anne@example.org", "Zoe@example.org"})
+}
+
+func TestMembershipsComeInTheOrderOfTheSenders(t *testing.T) {
+	db, l := newList(t)
+	add(t, db, l, list.RoleOwner, "anne@example.org")
+	add(t, db, l, list.RoleMember, "anne@example.org")
+	senders := []string{"Zoe@example.org", "", "\xff@example.org", "ANNE@example.org", "zoe@example.org"}
+	for range 2 {
+		check(t, list.NoteNonmembers(t.Context(), db, l, senders))
+	}
+	found, err := list.Memberships(t.Context(), db, l, senders)
+	check(t, err)
+	var got []string
+	for _, m := range found {
+		got = append(got, fmt.Sprintf("%s %s %q", m.Address, m.Role, m.ModerationAction))
+	}
+	expect(t, got, []string{`zoe@example.org nonmember ""`, `anne@example.org member ""`, `anne@example.org owner "accept"`})
+}
+
+func TestANonmemberWhoJoinsChoosesTheSpelling(t *testing.T) {
+	db, l := newList(t)
+	check(t, list.NoteNonmembers(t.Context(), db, l, []string{"zoe@example.org"}))
+	add(t, db, l, list.RoleMember, "Zoe@example.org")
+	expect(t, mailboxes(roster(t, db, l, list.RoleMember)), people("Zoe@example.org"))
+}

@@ -1,0 +1,48 @@
+package listcmd_test
+
+import (
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/creack/pty"
+
+	"pepsi/internal/listcmd"
+)
+
+// onTerminal runs a command at which someone types, and returns what they see.
+func (s *site) onTerminal(typed string, args ...string) string {
+	s.Helper()
+	user, terminal, err := pty.Open()
+	if err != nil {
+		s.Fatal(err)
+	}
+	defer user.Close()
+	if _, err := user.WriteString(typed); err != nil {
+		s.Fatal(err)
+	}
+	go func() {
+		defer terminal.Close()
+		listcmd.Program.Run(s.Context(), s.args(args...), terminal, terminal, terminal)
+	}()
+	screen, _ := io.ReadAll(user) // Linux reports the end as an error
+	return string(screen)
+}
+
+func TestATerminalIsAskedBeforeAListIsDeleted(t *testing.T) {
+	s := newSite(t)
+	if screen := s.onTerminal("\n", "delete", dev); !strings.Contains(screen, "Delete "+dev+" with 0 members") {
+		t.Errorf("got %q", screen)
+	}
+	s.prints(dev+"\n", "lists")
+	s.onTerminal("y\n", "delete", dev)
+	s.prints("", "lists")
+}
+
+func TestATerminalSeesTheProgressOfALongLoad(t *testing.T) {
+	s := newSite(t)
+	screen := s.onTerminal("", "members", "add", dev, "-f", s.file("members.txt", manyMembers(6000)))
+	if !strings.Contains(screen, "5000/6000") || !strings.HasSuffix(screen, "\r6000 added, 0 already there\r\n") {
+		t.Errorf("got %q", screen)
+	}
+}
