@@ -72,9 +72,7 @@ func run(ctx context.Context, call *cli.Call) error {
 		return fmt.Errorf("open the database: %w", err)
 	}
 	defer db.Close()
-	store := newStore(db)
-	defer store.close()
-	server := &server{store: store, log: call.Log}
+	server := &server{store: newStore(db), log: call.Log}
 	defer server.close()
 
 	if err := server.configure(ctx, site); err != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"golang.org/x/sync/semaphore"
 
+	"pepsi/internal/batch"
 	"pepsi/internal/database"
 	"pepsi/internal/queue"
 )
@@ -23,25 +24,22 @@ type store struct {
 	db      *pgxpool.Pool
 	queue   *queue.Queue
 	loaded  *semaphore.Weighted
-	waiting chan *submission
+	commits batch.Runner[*submission]
 }
 
 type submission struct {
 	message  queue.Message
 	deadline time.Time
 	id       int64
-	done     chan error
+	err      error
 }
 
 func newStore(db *pgxpool.Pool) *store {
-	s := &store{db, queue.New(db), semaphore.NewWeighted(maxLoaded), make(chan *submission, 1024)}
-	size := func(sub *submission) int { return len(sub.message.Content.Header) + sub.message.Content.Body.Size }
-	go queue.Gather(s.waiting, size, s.commit)
+	s := &store{db: db, queue: queue.New(db), loaded: semaphore.NewWeighted(maxLoaded)}
+	s.commits.Run = s.commit
+	s.commits.Size = func(sub *submission) int { return len(sub.message.Content.Header) + sub.message.Content.Body.Size }
 	return s
 }
-
-// close may be called once no session is left.
-func (s *store) close() { close(s.waiting) }
 
 // reserve waits until there is memory for a message. Small ones are there already, and overtake the large.
 func (s *store) reserve(ctx context.Context, size int64) (release func(), err error) {
@@ -54,10 +52,9 @@ func (s *store) reserve(ctx context.Context, size int64) (release func(), err er
 
 // insert returns the id of a message's row, once that is committed.
 func (s *store) insert(m queue.Message) (id int64, err error) {
-	sub := &submission{message: m, deadline: time.Now().Add(databaseTimeout), done: make(chan error, 1)}
-	s.waiting <- sub
-	err = <-sub.done
-	return sub.id, err
+	sub := &submission{message: m, deadline: time.Now().Add(databaseTimeout)}
+	s.commits.Do(sub)
+	return sub.id, sub.err
 }
 
 func (s *store) commit(group []*submission) {
@@ -74,10 +71,10 @@ func (s *store) commit(group []*submission) {
 		switch {
 		case singly:
 			s.commit(group[i : i+1])
-			continue
-		case err == nil:
+		case err != nil:
+			sub.err = err
+		default:
 			sub.id = ids[i]
 		}
-		sub.done <- err
 	}
 }

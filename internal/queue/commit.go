@@ -94,18 +94,3 @@ func (q *Queue) Insert(ctx context.Context, messages []Message) (ids []int64, er
 	batch.Queue(notify)
 	return ids, q.db.SendBatch(ctx, batch).Close()
 }
-
-// Gather passes what arrives on a channel to commit, in groups, until the
-// channel is closed. A group is whatever arrived during the previous commit,
-// so no timer is needed: one item goes at once, and many share a flush.
-func Gather[T any](items <-chan T, size func(T) int, commit func([]T)) {
-	const maxItems, maxBytes = 1024, 4 << 20
-	for first := range items {
-		group := []T{first}
-		for bytes := size(first); len(items) > 0 && len(group) < maxItems && bytes < maxBytes; {
-			group = append(group, <-items)
-			bytes += size(group[len(group)-1])
-		}
-		commit(group)
-	}
-}
