@@ -1,11 +1,13 @@
 package stage
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"pepsi/internal/config"
+	"pepsi/internal/database"
 	"pepsi/internal/queue"
 )
 
@@ -75,7 +77,10 @@ type Section struct {
 	Needs  queue.Parts
 	Router Router
 	Links  []Link
-	bounce string
+	// Foresee, if set, tells a recipient's next stage from the address alone.
+	Foresee func(ctx context.Context, db database.Querier, recipient string) (string, error)
+	Exit    string // where mail goes from here, if it leaves the queue
+	bounce  string
 }
 
 // A Link is a key that names another stage.

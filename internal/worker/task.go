@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 
 	"pepsi/internal/database"
 	"pepsi/internal/queue"
@@ -53,7 +54,7 @@ func (t *task) travel(ctx context.Context) (all queue.Outcome, _ error) {
 		if err != nil {
 			outcome = setBack(ctx, job, err)
 		}
-		outcome.Others = append(all.Others, outcome.Others...)
+		outcome.Others = slices.Concat(all.Others, outcome.Others)
 		all = outcome
 
 		row, next := all.Row, t.fused[all.Row.Stage]

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pepsi/internal/config"
+	"pepsi/internal/database"
 	"pepsi/internal/mail/address"
 	"pepsi/internal/mail/glob"
 	"pepsi/internal/mail/message"
@@ -56,7 +57,9 @@ func newBranch(s *stage.Section) stage.Stage {
 		s.Router = router
 		b.holds = ofRecipient(func(to string) bool { return router.match(address.Domain(to)) })
 	case "recipient":
-		b.holds = ofRecipient(readAddresses(s))
+		match := readAddresses(s)
+		s.Foresee = func(_ context.Context, _ database.Querier, to string) (string, error) { return b.arm(match(to)), nil }
+		b.holds = ofRecipient(match)
 	case "sender":
 		match := readAddresses(s)
 		b.holds = ofMessage(func(m queue.Message) bool { return match(m.From) })

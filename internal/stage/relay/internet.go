@@ -29,6 +29,7 @@ type internet struct {
 }
 
 func newInternet(s *stage.Section) stage.Stage {
+	s.Exit = "the mail exchangers of the recipient's domain"
 	e := readSMTPExit(s, "10")
 	return internet{
 		smtpExit: e,

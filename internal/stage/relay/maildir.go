@@ -32,7 +32,9 @@ type mailboxes struct {
 }
 
 func newMailboxes(s *stage.Section) stage.Stage {
-	return mailboxes{readExit(s), config.Get(s.Section, "DIRECTORY", "/var/lib/pepsi/mail", absolutePath)}
+	m := mailboxes{readExit(s), config.Get(s.Section, "DIRECTORY", "/var/lib/pepsi/mail", absolutePath)}
+	s.Exit = "a Maildir in " + m.directory
+	return m
 }
 
 func absolutePath(text string) (string, error) {

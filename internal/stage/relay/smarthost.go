@@ -2,7 +2,9 @@ package relay
 
 import (
 	"context"
+	"net"
 	"net/netip"
+	"strconv"
 	"strings"
 
 	"pepsi/internal/config"
@@ -61,6 +63,7 @@ func newSmarthost(s *stage.Section) stage.Stage {
 	if name != "" && mta.Port == 0 {
 		s.Faultf("MTA", "there is no section [%s%s]; add it, with HOST and PORT", MTAPrefix, name)
 	}
+	s.Exit = net.JoinHostPort(mta.Host, strconv.Itoa(mta.Port))
 	resolver := mx.NewResolver(s.Pipeline.DNSServer)
 	return smarthost{readSMTPExit(s, "20"), smtpclient.Destination{
 		Key:   name,

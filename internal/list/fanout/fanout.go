@@ -1,0 +1,130 @@
+// Package fanout turns a post into a row for each member, a batch at a time.
+//
+// Who gets the post is fixed at the first batch. Those who are still to get it
+// are written in the same transaction as each batch's rows, so a crash replays
+// one batch, and no member is skipped or doubled.
+package fanout
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"pepsi/internal/config"
+	"pepsi/internal/list"
+	"pepsi/internal/list/posting"
+	"pepsi/internal/mail/address"
+	"pepsi/internal/queue"
+)
+
+// State is state.list, on a post and on its copies.
+type State struct {
+	ID string `json:"id"`
+
+	// On a post whose fan-out has begun.
+	Pending []json.RawMessage `json:"pending_rcpt,omitzero"` // each a [posting.Recipient]
+	Tail    int               `json:"tail_rcpt,omitzero"`    // further ones, in the queue's table of tails
+	Total   int               `json:"total_rcpt,omitzero"`
+
+	// On a member's copy.
+	*posting.Subscriber
+}
+
+// ReadState returns state.list, which is zero if there is none.
+func ReadState(s queue.State) (State, error) {
+	var state struct{ List State }
+	err := s.Decode(&state)
+	return state.List, err
+}
+
+// HasBegun reports whether the post has been accepted, and its recipients fixed.
+func (s State) HasBegun() bool { return s.Pending != nil }
+
+// Remaining counts the members who have no row yet.
+func (s State) Remaining() int { return len(s.Pending) + s.Tail }
+
+// The state is rewritten with each batch, so it holds at most maxPending
+// recipients. The rest refill it, about tailPart at a time.
+const maxPending, tailPart = 8192, 1024
+
+// A Sender makes the batches of one posting stage.
+type Sender struct {
+	Queue *queue.Queue
+	Gauge *queue.Gauge
+	Site  *config.Site
+	Stage string // where the copies go
+}
+
+// Begin returns the first batch of a post, which has the content that its copies are to have.
+func (s Sender) Begin(ctx context.Context, post queue.Message, l *list.List, recipients []posting.Recipient) (queue.Outcome, error) {
+	all := make([]json.RawMessage, len(recipients))
+	for i, r := range recipients {
+		all[i], _ = json.Marshal(r) // text and numbers cannot fail
+	}
+	head := min(len(all), maxPending)
+	outcome, err := s.batch(ctx, post, l, State{ID: l.ID, Pending: all[:head], Tail: len(all) - head, Total: len(all)})
+	if err != nil || head == len(all) {
+		return outcome, err
+	}
+	var parts []json.RawMessage
+	for part := range slices.Chunk(all[head:], max(tailPart, s.Site.Lists.FanoutBatch)) {
+		text, _ := json.Marshal(part)
+		parts = append(parts, text)
+	}
+	outcome.Writes = append(outcome.Writes, queue.StoreTail(post.ID, parts))
+	return outcome, nil
+}
+
+// Resume returns the next batch.
+func (s Sender) Resume(ctx context.Context, post queue.Message, l *list.List, state State) (queue.Outcome, error) {
+	if state.Tail == 0 || len(state.Pending) > s.Site.Lists.FanoutBatch {
+		return s.batch(ctx, post, l, state)
+	}
+	var refill []json.RawMessage
+	text, remove, err := s.Queue.TakeTail(ctx, post.ID)
+	if err == nil {
+		err = json.Unmarshal(text, &refill)
+	}
+	if err != nil {
+		return queue.Outcome{}, fmt.Errorf("read the remaining recipients: %w", err)
+	}
+	state.Pending, state.Tail = append(state.Pending, refill...), state.Tail-len(refill)
+	outcome, err := s.batch(ctx, post, l, state)
+	outcome.Writes = append(outcome.Writes, remove)
+	return outcome, err
+}
+
+func (s Sender) batch(ctx context.Context, post queue.Message, l *list.List, state State) (queue.Outcome, error) {
+	if state.Remaining() == 0 {
+		return queue.Divide(post.Finish()), nil
+	}
+	size := min(len(state.Pending), s.Site.Lists.FanoutBatch)
+	limit, err := s.Gauge.Admit(ctx, size, size*len(post.Content.Header))
+	if err != nil {
+		return queue.Outcome{}, err
+	}
+	if limit != "" {
+		post.State = post.State.With("list", state)
+		return queue.Divide(post.Pause(s.Site.Admission.ThrottleDelay, "the queue is at "+limit)), nil
+	}
+
+	outcome := queue.Outcome{Row: post.Finish(), Copies: make([]queue.Copy, size)}
+	bounces := l.Address(list.Bounces)
+	for i, text := range state.Pending[:size] {
+		var r posting.Recipient
+		if err := json.Unmarshal(text, &r); err != nil {
+			return queue.Divide(post.Fail("read state.list.pending_rcpt: " + err.Error())), nil
+		}
+		outcome.Copies[i] = queue.Copy{
+			Stage: s.Stage, From: address.VERP(bounces, r.To), To: r.To,
+			State: queue.State("").With("list", State{ID: l.ID, Subscriber: &r.Subscriber}),
+		}
+	}
+	if state.Pending = state.Pending[size:]; state.Remaining() > 0 {
+		post.State = post.State.With("list", state)
+		// The next batch is made while half of this one is still going out, so that delivery never runs dry.
+		outcome.Row = post.AwaitCopies(s.Site.Lists.FanoutBatch/2 + 1)
+	}
+	return outcome, nil
+}

@@ -1,0 +1,62 @@
+package pipeline
+
+import (
+	"slices"
+	"strings"
+
+	"pepsi/internal/list/posting"
+	"pepsi/internal/mail/address"
+	"pepsi/internal/mail/glob"
+	"pepsi/internal/mail/message"
+)
+
+// Header names, in lower case.
+var (
+	passwords  = glob.Set{"approve", "approved", "x-approve", "x-approved", "urgent"}
+	receipts   = glob.Set{"return-receipt-to", "disposition-notification-to", "x-confirm-reading-to", "x-pmrqc"}
+	signatures = glob.Set{"dkim-signature", "domainkey-signature", "authentication-results"}
+
+	// With the signatures, these tell who wrote a post or where it came from.
+	revealing = glob.Set{
+		"from", "reply-to", "sender", "organization", "return-path", "received", "received-spf", "delivered-to",
+		"errors-to", "mail-reply-to", "mail-followup-to", "resent-*", "arc-*", "autocrypt", "openpgp", "face", "x-*",
+	}
+	harmless = glob.Set{"x-pepsi-list-*", "x-spam-*", "x-topics", "x-ack", "x-beenthere", "x-list-administrivia"}
+)
+
+func remove(h *message.Header, sets ...glob.Set) {
+	names := slices.Concat(sets...)
+	h.DelFunc(func(name string) bool { return names.Match(strings.ToLower(name)) })
+}
+
+func cleanse(p *posting.Post) {
+	remove(p.Header, passwords, receipts, glob.Set{"archived-at"})
+	if p.List.AnonymousList {
+		anonymise(p)
+	}
+}
+
+func cleanseDKIM(p *posting.Post) {
+	if p.Site.RemoveDKIMHeaders {
+		remove(p.Header, signatures)
+	}
+}
+
+func anonymise(p *posting.Post) {
+	h := p.Header
+	remove(h, signatures)
+	h.Del(posting.MailFromHeader)
+	h.DelFunc(func(name string) bool {
+		name = strings.ToLower(name)
+		return revealing.Match(name) && !harmless.Match(name)
+	})
+	isAuthor := func(box message.Mailbox) bool {
+		addr := address.Canonical(box.Address)
+		return addr != p.List.PostingAddress() && slices.Contains(p.Senders, addr)
+	}
+	setMailboxes(h, "Cc", slices.DeleteFunc(h.Mailboxes("Cc"), isAuthor))
+	h.Set("From", listMailbox(p).String())
+	h.Set("Reply-To", p.List.PostingAddress())
+	h.Set("Message-ID", message.NewID(p.List.Host))
+	p.HashMessageID()
+}

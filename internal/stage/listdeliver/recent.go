@@ -1,0 +1,28 @@
+package listdeliver
+
+import (
+	"sync"
+	"time"
+)
+
+// recent lets those who need the same value at about the same time share its
+// computation. It forgets everything each second, so nothing is long out of date.
+type recent[K comparable, V any] struct {
+	mu     sync.Mutex
+	values map[K]func() (V, error)
+	until  time.Time
+}
+
+func (r *recent[K, V]) get(key K, compute func() (V, error)) (V, error) {
+	r.mu.Lock()
+	if now := time.Now(); now.After(r.until) {
+		r.values, r.until = map[K]func() (V, error){}, now.Add(time.Second)
+	}
+	value := r.values[key]
+	if value == nil {
+		value = sync.OnceValues(compute)
+		r.values[key] = value
+	}
+	r.mu.Unlock()
+	return value()
+}

@@ -1,0 +1,96 @@
+// Package lists is pepsi-stage-list: it sorts the addresses of lists from other mail.
+package lists
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sync"
+
+	"pepsi/internal/batch"
+	"pepsi/internal/database"
+	"pepsi/internal/list"
+	"pepsi/internal/list/fanout"
+	"pepsi/internal/queue"
+	"pepsi/internal/stage"
+)
+
+// Program is pepsi-stage-list.
+var Program = &stage.Program{
+	Name:    "pepsi-stage-list",
+	Summary: "sort mail for lists from other mail",
+	Fusion:  stage.ByDefault,
+	Routing: true,
+	New:     newSorter,
+}
+
+type sorter struct {
+	stages    map[list.Kind]string
+	nextStage string
+
+	start   sync.Once
+	lookups batch.Runner[*lookup]
+}
+
+func newSorter(s *stage.Section) stage.Stage {
+	t := &sorter{
+		stages: map[list.Kind]string{
+			list.Posting: s.NeedLink(stage.Onward, "POST_STAGE", "runs pepsi-stage-list-post"),
+			list.Bounces: s.Link(stage.Onward, "BOUNCE_STAGE"),
+		},
+		nextStage: s.NeedLink(stage.Onward, "NEXT_STAGE", "takes all other mail"),
+	}
+	s.Foresee = func(ctx context.Context, db database.Querier, recipient string) (string, error) {
+		targets, err := list.Resolve(ctx, db, []string{recipient})
+		if err != nil {
+			return "", err
+		}
+		return t.stageFor(targets[0]), nil
+	}
+	return t
+}
+
+func (t *sorter) stageFor(target list.Target) string {
+	return cmp.Or(t.stages[target.Kind], t.nextStage)
+}
+
+func (t *sorter) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error) {
+	t.start.Do(func() { t.lookups.Run = func(group []*lookup) { resolve(ctx, job.DB, group) } })
+	found := &lookup{addresses: job.To}
+	if t.lookups.Do(found); found.err != nil {
+		return queue.Outcome{}, fmt.Errorf("look for lists: %w", found.err)
+	}
+	var rows []queue.Message
+	for _, group := range queue.Split(job.Message, func(i int) list.Target {
+		if target := found.targets[i]; t.stages[target.Kind] != "" {
+			return target
+		}
+		return list.Target{}
+	}) {
+		if group.Key.ListID != "" {
+			group.State = group.State.With("list", fanout.State{ID: group.Key.ListID})
+		}
+		rows = append(rows, group.Advance(t.stageFor(group.Key)))
+	}
+	return queue.Divide(rows...), nil
+}
+
+// A lookup is one message's share of a query. Nothing is cached, so a list takes mail as soon as it exists.
+type lookup struct {
+	addresses []string
+	targets   []list.Target
+	err       error
+}
+
+func resolve(ctx context.Context, db database.Querier, group []*lookup) {
+	var addresses []string
+	for _, l := range group {
+		addresses = append(addresses, l.addresses...)
+	}
+	targets, err := list.Resolve(ctx, db, addresses)
+	for _, l := range group {
+		if l.err = err; err == nil {
+			l.targets, targets = targets[:len(l.addresses)], targets[len(l.addresses):]
+		}
+	}
+}

@@ -1,0 +1,26 @@
+// Package stages is the table of Pepsi's stage programs.
+package stages
+
+import (
+	"pepsi/internal/stage"
+	"pepsi/internal/stage/bounce"
+	"pepsi/internal/stage/branch"
+	"pepsi/internal/stage/listdeliver"
+	"pepsi/internal/stage/listpost"
+	"pepsi/internal/stage/lists"
+	"pepsi/internal/stage/relay"
+	"pepsi/internal/stage/route"
+)
+
+// All is every stage program. Each of them carries all the others, which is how it can fuse them.
+var All = []*stage.Program{
+	route.Program,
+	branch.Program,
+	lists.Program,
+	listpost.Program,
+	listdeliver.Program,
+	relay.Smarthost,
+	relay.Internet,
+	relay.Maildir,
+	bounce.Program,
+}
