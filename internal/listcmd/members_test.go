@@ -36,6 +36,13 @@ func TestMembersComeFromFilesStandardInputAndArguments(t *testing.T) {
 	}
 }
 
+func TestNamesThatNoHeaderPointsOutAreLeftOutWithAWarning(t *testing.T) {
+	s := newSite(t)
+	s.stdin = "Anne,Oslo,anne@example.org\nBart,,bart@example.org\n"
+	s.complains(0, "does not say which column holds names", "members", "add", dev, "-f", "-")
+	s.prints("anne@example.org\nBart <bart@example.org>\n", "members", "list", dev)
+}
+
 func TestABadLineChangesNothing(t *testing.T) {
 	s := newSite(t)
 	s.output("members", "add", dev, "anne@example.org")

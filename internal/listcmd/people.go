@@ -28,10 +28,13 @@ func (s *session) people(ctx context.Context, files []string, check func(message
 	)
 	for _, path := range files {
 		found, err := s.readFile(ctx, path, check)
-		if err == nil && len(found) == 0 {
+		if err == nil && len(found.People) == 0 {
 			s.Warnf("%s holds no address", fileName(path))
 		}
-		people, faults = append(people, found...), append(faults, err)
+		if found.NamesUnclear {
+			s.Warnf("%s does not say which column holds names, so some are left out; add a header, such as Name,Town,Email", fileName(path))
+		}
+		people, faults = append(people, found.People...), append(faults, err)
 	}
 	for _, arg := range s.Args[1:] {
 		person, err := memberfile.ParseMailbox(arg)
@@ -53,12 +56,12 @@ func fileName(path string) string {
 	return path
 }
 
-func (s *session) readFile(ctx context.Context, path string, check func(message.Mailbox) error) ([]message.Mailbox, error) {
+func (s *session) readFile(ctx context.Context, path string, check func(message.Mailbox) error) (memberfile.Contents, error) {
 	source := s.Stdin
 	if path != "-" {
 		file, err := os.Open(path)
 		if err != nil {
-			return nil, err
+			return memberfile.Contents{}, err
 		}
 		defer file.Close()
 		source = file

@@ -70,7 +70,7 @@ func startsMembers(line string, belowHeader bool) bool {
 	if !strings.Contains(line, "@") {
 		return false
 	}
-	_, err := parseLine(line, false)
+	_, _, err := parseLine(line, false)
 	return err == nil || belowHeader
 }
 

@@ -1,6 +1,7 @@
 package memberfile
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -17,13 +18,20 @@ func (f *file) readLines(lines []string, start int) {
 		if isBlank(lines[i]) {
 			continue
 		}
-		person, err := parseLine(lines[i], plain)
-		if err != nil && start == 0 && f.people == nil && !strings.Contains(lines[i], "@") {
+		person, unclear, err := parseLine(lines[i], plain)
+		switch {
+		case err == nil:
+			f.NamesUnclear = f.NamesUnclear || unclear
+		case strings.Count(lines[i], `"`)%2 == 1:
+			err = errOpenQuote
+		case start == 0 && f.People == nil && !strings.Contains(lines[i], "@"):
 			err = fmt.Errorf("%s is not an address; if it is a header, call the column of addresses Email; if it is a title, begin it with #", excerpt(lines[i]))
 		}
 		f.record(i+1, person, err)
 	}
 }
+
+var errOpenQuote = errors.New("a quote has no partner on its line; a cell may span lines only below a header, such as Name,Email")
 
 // mostlyPlain reports whether at most half of the lines could be rows of a table.
 func mostlyPlain(lines []string) bool {
@@ -54,11 +62,12 @@ func cutComment(line string) string {
 }
 
 // parseLine reads a person, or a row in which one cell is a person.
-func parseLine(line string, plain bool) (message.Mailbox, error) {
+// The name is unclear, and left out, if several cells could hold it.
+func parseLine(line string, plain bool) (_ message.Mailbox, unclear bool, _ error) {
 	line = strings.Trim(trim(cutComment(line)), separators+" ")
 	person, lineErr := ParseMailbox(line)
 	if lineErr == nil {
-		return person, nil
+		return person, false, nil
 	}
 	for _, separator := range separators {
 		var (
@@ -76,15 +85,16 @@ func parseLine(line string, plain bool) (message.Mailbox, error) {
 		case len(people) == 0:
 			continue
 		case len(people) > 1 || slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, "@") }):
-			return person, several(line)
+			return person, false, several(line)
 		case len(names) > 1:
-			return people[0], nil // nothing says which cells are the name
+			return people[0], people[0].Name == "", nil
 		case len(names) == 1 && plain && fragment.MatchString(names[0]):
-			return person, fmt.Errorf("%s may be a mistyped address; correct it, or write %s <%s>", excerpt(line), names[0], people[0].Address)
+			return person, false, fmt.Errorf("%s may be a mistyped address; correct it, or write %s <%s>", excerpt(line), names[0], people[0].Address)
 		}
-		return named(people[0], names...)
+		person, err := named(people[0], names...)
+		return person, false, err
 	}
-	return person, lineErr
+	return person, false, lineErr
 }
 
 // fragment is what a comma for a dot cuts off: anne,person@example.org must not subscribe person@example.org.

@@ -27,18 +27,28 @@ const (
 	maxFaults = 20
 )
 
-// Read returns the people in a file, in order and with any duplicates. Check
-// may refuse each of them. The file's name is for the error, which has a line for each fault.
-func Read(name string, r io.Reader, check func(message.Mailbox) error) ([]message.Mailbox, error) {
+// Contents is what a good file holds.
+type Contents struct {
+	People []message.Mailbox // in order, and with any duplicates
+	// NamesUnclear says that names were left out, for want of a header to tell them from other text.
+	NamesUnclear bool
+}
+
+// Read reads a file. Check may refuse each person in it. The file's name is for
+// the error, which has a line for each fault.
+func Read(name string, r io.Reader, check func(message.Mailbox) error) (Contents, error) {
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, xunicode.BOMOverride(transform.Nop)), maxSize+1))
 	if err != nil {
-		return nil, err
+		return Contents{}, err
 	}
 	lines, err := splitLines(data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return Contents{}, fmt.Errorf("%s: %w", name, err)
 	}
 
+	if separatorHint.MatchString(lines[0]) {
+		lines[0] = ""
+	}
 	f := file{name: name, check: check}
 	h, at := findHeader(lines)
 	if at >= 0 {
@@ -52,6 +62,9 @@ func Read(name string, r io.Reader, check func(message.Mailbox) error) ([]messag
 	}
 	return f.result()
 }
+
+// separatorHint is the first line that some programs write for Excel.
+var separatorHint = regexp.MustCompile(`(?i)^"?sep=."?$`)
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
@@ -78,9 +91,9 @@ func splitLines(data []byte) ([]string, error) {
 
 // A file is what has been read so far.
 type file struct {
+	Contents
 	name   string
 	check  func(message.Mailbox) error
-	people []message.Mailbox
 	faults []error // the first few
 	bad    int
 }
@@ -91,20 +104,20 @@ func (f *file) record(number int, person message.Mailbox, err error) {
 		err = f.check(person)
 	}
 	if err == nil {
-		f.people = append(f.people, person)
+		f.People = append(f.People, person)
 	} else if f.bad++; f.bad <= maxFaults {
 		f.faults = append(f.faults, fmt.Errorf("%s: line %d: %w", f.name, number, err))
 	}
 }
 
-func (f *file) result() ([]message.Mailbox, error) {
+func (f *file) result() (Contents, error) {
 	if f.bad > maxFaults {
 		f.faults = append(f.faults, fmt.Errorf("%s: %d more bad lines", f.name, f.bad-maxFaults))
 	}
 	if f.bad > 0 {
-		return nil, errors.Join(f.faults...)
+		return Contents{}, errors.Join(f.faults...)
 	}
-	return f.people, nil
+	return f.Contents, nil
 }
 
 // trim also removes the invisible characters that come with text copied from a page, and the mark of a second file.

@@ -19,7 +19,8 @@ import (
 func anyone(message.Mailbox) error { return nil }
 
 func read(text string) ([]message.Mailbox, error) {
-	return memberfile.Read("f", strings.NewReader(text), anyone)
+	contents, err := memberfile.Read("f", strings.NewReader(text), anyone)
+	return contents.People, err
 }
 
 // ways are how editors and spreadsheets save the same text.
@@ -56,6 +57,7 @@ func TestFilesWithNames(t *testing.T) {
 	}
 	for kind, table := range map[string]string{
 		"no header":       "anne@example.org|Anne Person\nZoe@example.net|Zoë O'Neil\n",
+		"hint for Excel":  "sep=|\nanne@example.org|Anne Person\nZoe@example.net|Zoë O'Neil\n",
 		"header":          "Name|Email\nAnne Person|anne@example.org\nZoë O'Neil|Zoe@example.net\n",
 		"capitals":        "E-MAIL ADDRESS|FULL NAME\nanne@example.org|Anne Person\nZoe@example.net|Zoë O'Neil\n",
 		"title and gaps":  "Members of dev@example.org||\n||\n|Name|Email\n|Anne Person|anne@example.org\n||\n\n|Zoë O'Neil|Zoe@example.net\n||\n",
@@ -111,6 +113,7 @@ func TestABadLineIsNamedByNumberAndCause(t *testing.T) {
 		{"Name,Email\nAnne,a@example.co,uk\n", "2", "3 cells and the header 2"},
 		{"Email,Name\na@example.org,\"Anne\nb@example.org,Bart\n", "2", "never closed"},
 		{"Email,Town\na@example.org,\"\nb@example.org,\"\n", "2", "quote is misplaced"},
+		{"a@example.org,Anne\nb@example.org,\"Bart\n", "2", "only below a header"},
 		{"Name,Email\n#N/A,a@example.org\n", "2", "a comment or a member"},
 		{"#1,a@example.org\n", "1", "a comment or a member"},
 	} {
