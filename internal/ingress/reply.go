@@ -6,12 +6,13 @@ import (
 	"github.com/emersion/go-smtp"
 )
 
-// What a client hears before we close the connection.
+// What a client hears before we close the connection. None is permanent, since a
+// client that pipelines may take it for the reply about its next message.
 const (
 	byeBusy     = "421 4.3.2 too many connections; try again later"
 	byeStopping = "421 4.3.2 shutting down; try again later"
 	byeTimeout  = "421 4.4.2 timed out waiting for you"
-	byeLongLine = "500 5.5.2 the command is too long"
+	byeLongLine = "421 4.5.2 the command is too long"
 )
 
 // The enhanced codes are those of RFC 3463.

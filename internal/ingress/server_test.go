@@ -111,10 +111,32 @@ func TestEndlessCommandEndsAConnection(t *testing.T) {
 	betweenChunks.chunk(letter, "", "250")
 	for _, c := range []*client{s.greet(), betweenChunks} {
 		c.write(strings.Repeat("x", 64<<10+1))
-		c.expect("500 5.5.2")
+		c.expect("421 4.5.2")
 		c.expectClosed()
 	}
 	s.rows(0)
+}
+
+func TestLongLineInARefusedChunkDoesNotBounceTheNextMessage(t *testing.T) {
+	c := start(t, settings{}).greet()
+	c.say("MAIL FROM:<>", "250")
+	c.say("RCPT TO:<eve@example.net>", "550")
+	c.chunk(strings.Repeat("x", 64<<10+1), "LAST", "502")
+	c.expect("421 4.5.2")
+	c.expectClosed()
+}
+
+func TestEachListenerHasItsOwnProtocolAndClients(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "lmtp")
+	s := start(t, settings{listener: "[pepsi-ingress-listener-local]\nPROTOCOL = lmtp\nCLIENTS = trusted\nLISTEN = " + path})
+	s.greet().open().say("RCPT TO:<eve@example.net>", "550 5.7.1")
+
+	s.listen = path
+	c := s.greet()
+	c.say("MAIL FROM:<>", "250")
+	c.say("RCPT TO:<eve@example.net>", "250")
+	c.data(letter, "250 2.0.0 <eve@example.net> queued as ")
+	s.equal("state.client", s.rows(1)[0].Client, `{"helo": "client.example.com", "listener": "local", "authenticated": true}`)
 }
 
 func TestStopFinishesWhatIsUnderWay(t *testing.T) {
