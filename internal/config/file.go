@@ -70,12 +70,12 @@ func Parse(path string, text []byte) *File {
 	return f
 }
 
-// With these, a value is everything after the first "=".
-var literally = ini.LoadOptions{IgnoreInlineComment: true, IgnoreContinuation: true, KeyValueDelimiters: "="}
+// Syntax makes a value everything after the first "=".
+var Syntax = ini.LoadOptions{IgnoreInlineComment: true, IgnoreContinuation: true, KeyValueDelimiters: "="}
 
 // parseLine returns the section that the next line belongs to.
 func (f *File) parseLine(section *Section, number int, line []byte) *Section {
-	parsed, err := ini.LoadSources(literally, line)
+	parsed, err := ini.LoadSources(Syntax, line)
 	if err != nil {
 		f.fault(number, fmt.Sprintf("%scannot read %#q; write [section], KEY = value, or # and a comment", section.label(), bytes.TrimSpace(line)))
 		if bytes.HasPrefix(bytes.TrimSpace(line), []byte("[")) {

@@ -17,8 +17,8 @@ func create(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	if !s.site.Ingress.AcceptedDomains.Match(l.Host) {
-		s.Warnf("pepsi-ingress does not accept mail for %s; add it to ACCEPTED_DOMAINS under [pepsi-ingress] in %s", l.Host, s.site.Path)
+	if err := list.CheckAccepted(s.site, l.Host); err != nil {
+		s.Warnf("%v", err)
 	}
 	return s.sayf("created %s", l.PostingAddress())
 }

@@ -14,8 +14,8 @@ import (
 	"syscall"
 )
 
-// findServer returns the directory of PostgreSQL's server programs, which Debian and Homebrew keep off PATH.
-func findServer() (string, error) {
+// FindServer returns the directory of PostgreSQL's server programs, which Debian and Homebrew keep off PATH.
+func FindServer() (string, error) {
 	if initdb, err := exec.LookPath("initdb"); err == nil {
 		initdb, err = filepath.EvalSymlinks(initdb)
 		return filepath.Dir(initdb), err

@@ -34,7 +34,7 @@ func Create(ctx context.Context, dir string) (*Cluster, error) {
 		return nil, err
 	}
 	c := &Cluster{dir: dir, sockets: socketDirectory(dir)}
-	if c.bin, err = findServer(); err != nil {
+	if c.bin, err = FindServer(); err != nil {
 		return nil, err
 	}
 	if c.account, err = serverAccount(); err != nil {

@@ -159,3 +159,19 @@ func (s *Section) ReadBounceStage() string {
 
 // IsRouting reports whether the stage only chooses a way.
 func (s *Section) IsRouting() bool { return s.Program != nil && s.Program.Routing }
+
+// Ways returns the links along which a message for a canonical domain may go on from here.
+func (s *Section) Ways(domain string) []Link {
+	if s.Router != nil {
+		return s.LinkTo(s.Router.Route(domain))
+	}
+	return slices.DeleteFunc(slices.Clone(s.Links), func(link Link) bool { return link.Kind != Onward })
+}
+
+// LinkTo returns the first link to a stage, if there is one.
+func (s *Section) LinkTo(target string) []Link {
+	if i := slices.IndexFunc(s.Links, func(link Link) bool { return link.Target == target }); i >= 0 {
+		return s.Links[i : i+1]
+	}
+	return nil
+}

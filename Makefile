@@ -1,0 +1,32 @@
+PREFIX ?= /usr/local
+GO ?= go
+
+.PHONY: build demo test lint install clean postgres
+
+build:
+	$(GO) build -o bin/ ./cmd/...
+
+demo: build postgres
+	@$(GO) run ./internal/demo bin
+
+test: postgres
+	$(GO) test ./...
+
+lint:
+	$(GO) vet ./...
+	golangci-lint run
+	cd man && mandoc -Tlint *
+
+install: build
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 $(addprefix bin/,$(notdir $(wildcard cmd/*))) "$(DESTDIR)$(PREFIX)/bin"
+	for section in 1 5 7; do \
+		install -d "$(DESTDIR)$(PREFIX)/share/man/man$$section" && \
+		install -m 644 man/*.$$section "$(DESTDIR)$(PREFIX)/share/man/man$$section" || exit; \
+	done
+
+clean:
+	rm -rf bin
+
+postgres:
+	@$(GO) run ./internal/testenv/needpostgres

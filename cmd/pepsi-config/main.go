@@ -1,0 +1,6 @@
+// Pepsi-config prints the configuration that is in effect.
+package main
+
+import "pepsi/internal/configcmd"
+
+func main() { configcmd.Program.Main() }

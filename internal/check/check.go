@@ -1,0 +1,86 @@
+// Package check finds everything that is wrong with a configuration, before any mail meets it.
+//
+// It needs no database and no network. What it knows of a stage is what that
+// stage declares while reading its section, so it cannot drift from the code.
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"pepsi/internal/child"
+	"pepsi/internal/config"
+	"pepsi/internal/ingress"
+	"pepsi/internal/stage"
+	"pepsi/internal/stage/relay"
+	"pepsi/internal/stages"
+)
+
+// Read reads every section of a file, and notes in it the faults that each has on its own.
+func Read(file *config.File) *stage.Pipeline {
+	p := stage.NewPipeline(config.ReadSite(file), stages.All)
+	p.Stages()
+	for _, s := range file.Sections(relay.MTAPrefix) {
+		relay.ReadMTA(s)
+	}
+	known := []string{config.ListenerPrefix + "NAME", stage.SectionPrefix + "NAME", relay.MTAPrefix + "NAME"}
+	for _, s := range file.Sections("") {
+		if s.Declared() && !slices.ContainsFunc(known, func(k string) bool { return strings.HasPrefix(s.Name, strings.TrimSuffix(k, "NAME")) }) {
+			known = append(known, s.Name)
+		}
+	}
+	for _, s := range file.Sections("") {
+		if s.Exists() && !s.Declared() {
+			s.Faultf("", "unknown section; %s", config.Suggest(s.Name, known))
+		}
+	}
+	return p
+}
+
+// Pipeline is [Read], and then checks how the sections fit together. It returns
+// what is only doubtful. Ask the file for the faults.
+func Pipeline(file *config.File) (p *stage.Pipeline, warnings []config.Fault) {
+	p = Read(file)
+	ingress.Check(p.Site)
+	checkTargets(p)
+	checkLists(p)
+	checkSmarthosts(p)
+	checkPaths(p)
+	return p, doubts(p)
+}
+
+// Installation is [Pipeline] for the file at path, and also checks that this host has the programs.
+func Installation(path string) (*stage.Pipeline, []config.Fault, error) {
+	file, err := config.Open(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	p, warnings := Pipeline(file)
+	for _, s := range p.Stages() {
+		if _, err := child.Find(s.Command); err != nil && s.Command != "" {
+			s.Faultf("PROGRAM", "cannot run %s; %s", s.Command, programHint(s))
+		}
+	}
+	return p, warnings, file.Err()
+}
+
+func programHint(s *stage.Section) string {
+	if s.Program != nil || !strings.HasPrefix(s.Command, "pepsi-") {
+		return "it must be one executable file, named by its path or found beside Pepsi's programs or on PATH"
+	}
+	var names []string
+	for _, program := range stages.All {
+		names = append(names, program.Name)
+	}
+	return config.Suggest(s.Command, names)
+}
+
+func checkTargets(p *stage.Pipeline) {
+	for _, s := range p.Stages() {
+		for _, link := range s.Links {
+			if p.Stage(link.Target) == nil {
+				s.Faultf(link.Key, "there is no section [%s%s]; %s", stage.SectionPrefix, link.Target, config.Suggest(link.Target, p.Names()))
+			}
+		}
+	}
+}

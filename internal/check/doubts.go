@@ -1,0 +1,30 @@
+package check
+
+import (
+	"slices"
+
+	"pepsi/internal/config"
+	"pepsi/internal/stage"
+	"pepsi/internal/stage/bounce"
+	"pepsi/internal/stage/lists"
+)
+
+// doubts returns what is allowed, but seldom meant.
+func doubts(p *stage.Pipeline) (warnings []config.Fault) {
+	reached := reach(Entries(p), anyKind...)
+	for _, s := range p.Stages() {
+		if !slices.Contains(reached, s) {
+			warnings = append(warnings, s.Remark("", "no mail reaches this stage; name it in another, or remove it"))
+		}
+		for _, link := range s.Links {
+			target := p.Stage(link.Target)
+			if link.Kind == stage.Report && s.Program != bounce.Program && target != nil && !leadsTo(target, bounce.Program) && !leadsTo(target, nil) {
+				warnings = append(warnings, s.Remark(link.Key, "the stage "+target.Name+" does not lead to "+bounce.Program.Name+", so no sender is told of a failure"))
+			}
+		}
+	}
+	if len(p.Ingress.ListDomains) > 0 && !slices.ContainsFunc(reached, func(s *stage.Section) bool { return s.Program == lists.Program }) {
+		warnings = append(warnings, p.Section("pepsi-ingress").Remark("LIST_DOMAINS", "no mail reaches a stage that runs "+lists.Program.Name+", so no post reaches its list"))
+	}
+	return warnings
+}

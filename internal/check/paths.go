@@ -1,0 +1,119 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"pepsi/internal/mail/glob"
+	"pepsi/internal/stage"
+	"pepsi/internal/stage/relay"
+	"pepsi/internal/stage/route"
+)
+
+// checkPaths refuses a cycle, and any way by which mail for a served domain gets
+// to a direct relay: that domain's MX is this host, so the mail would come back.
+func checkPaths(p *stage.Pipeline) {
+	all := p.Stages()
+	served := slices.Clone(p.Ingress.AcceptedDomains)
+	var tests []glob.Set
+	for _, s := range all {
+		if table, ok := s.Router.(*route.Table); ok {
+			served = append(served, table.Managed...)
+		}
+		if s.Router != nil {
+			tests = append(tests, s.Router.Patterns())
+		}
+	}
+	domains, ok := probes(append([]glob.Set{served}, tests...))
+	if !ok {
+		p.Section("pepsi-ingress").Faultf("ACCEPTED_DOMAINS",
+			"with the stages' patterns, these overlap in more than %d ways, too many to rule out a loop; use fewer with several stars", maxProbes)
+		return
+	}
+	starts, reports := append(Entries(p), targets(all, stage.Fresh)...), targets(all, stage.Report)
+	reported := map[string]bool{}
+	for _, domain := range append(domains, "") {
+		w := walk{domain: domain, served: domain != "" && served.Match(domain), done: map[*stage.Section]bool{}, reported: reported}
+		for _, s := range starts {
+			w.enter(s)
+		}
+		w.served = false // a DSN is new mail, and may go to a relay; but it may not go in a circle
+		for _, s := range reports {
+			w.enter(s)
+		}
+	}
+}
+
+const maxProbes = 50_000
+
+// probes returns one domain for each way in which a domain can fare in a series of tests.
+//
+// A pattern stands for the least special of its domains: a star in it is matched
+// only by another star. So it is enough to take the intersections of one pattern,
+// or none, from each test. The first probe, "*", is a foreign domain.
+func probes(tests []glob.Set) (domains []string, ok bool) {
+	domains = []string{"*"}
+	known := map[glob.Pattern]bool{"*": true}
+	for _, patterns := range tests {
+		for _, probe := range domains {
+			if !strings.Contains(probe, "*") {
+				continue // it is one domain already
+			}
+			for _, pattern := range patterns {
+				for _, both := range pattern.Intersect(glob.Pattern(probe)) {
+					if !known[both] {
+						known[both], domains = true, append(domains, string(both))
+					}
+				}
+			}
+			if len(domains) > maxProbes {
+				return nil, false
+			}
+		}
+	}
+	return domains, true
+}
+
+// A walk follows mail for one domain through the stages.
+type walk struct {
+	domain   string
+	served   bool
+	path     []string
+	done     map[*stage.Section]bool
+	reported map[string]bool // paths, each of which is named for one domain only
+}
+
+func (w *walk) enter(s *stage.Section) {
+	if w.done[s] {
+		return
+	}
+	w.path = append(w.path, s.Name)
+	for _, link := range s.Ways(w.domain) {
+		switch next := s.Pipeline.Stage(link.Target); {
+		case next == nil:
+		case slices.Contains(w.path, next.Name):
+			w.refuse(s, link, "goes round in a circle", "change one of these stages so that it leads on")
+		default:
+			w.enter(next)
+		}
+	}
+	if w.served && s.Program == relay.Internet {
+		w.refuse(s, stage.Link{}, "goes to its MX, which is this host", "send it elsewhere with MANAGED_STAGE or ROUTES")
+	}
+	w.path, w.done[s] = w.path[:len(w.path)-1], true
+}
+
+func (w *walk) refuse(s *stage.Section, link stage.Link, problem, fix string) {
+	path := strings.TrimSuffix(strings.Join(w.path, " -> ")+" -> "+link.Target, " -> ")
+	if w.reported[path] {
+		return
+	}
+	w.reported[path] = true
+	whose := map[string]string{"*": "a foreign domain", "": "an address with no domain"}[w.domain]
+	if w.served {
+		whose = "the served domain " + w.domain
+	} else if whose == "" {
+		whose = w.domain
+	}
+	s.Faultf(link.Key, "mail loop: mail for %s %s (%s); %s", whose, problem, path, fix)
+}

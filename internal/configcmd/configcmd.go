@@ -1,0 +1,84 @@
+// Package configcmd is pepsi-config: it prints the settings that are in effect, defaults included.
+package configcmd
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"pepsi/internal/check"
+	"pepsi/internal/cli"
+	"pepsi/internal/config"
+)
+
+// Program is pepsi-config.
+var Program = cli.Program{
+	Name:    "pepsi-config",
+	Summary: "print the configuration that is in effect",
+	Commands: []cli.Command{
+		{Name: "get", Args: "SECTION KEY", Summary: "print one value", Setup: cli.NoOptions(get)},
+		{Name: "dump", Summary: "print every value, as a configuration file", Setup: dump},
+	},
+}
+
+func read(call *cli.Call) ([]*config.Section, error) {
+	file, err := config.Open(call.ConfigPath)
+	if err != nil {
+		return nil, err
+	}
+	check.Read(file)
+	return file.Sections(""), file.Err()
+}
+
+func get(_ context.Context, call *cli.Call) error {
+	sections, err := read(call)
+	if err != nil {
+		return err
+	}
+	name, key := strings.ToLower(strings.Trim(call.Args[0], "[]")), strings.ToUpper(call.Args[1])
+	var names, keys []string
+	for _, s := range sections {
+		names = append(names, s.Name)
+		for _, setting := range s.Settings() {
+			if s.Name != name {
+				break
+			}
+			if keys = append(keys, setting.Key); setting.Key == key {
+				_, err := fmt.Fprintln(call.Stdout, setting.Value)
+				return err
+			}
+		}
+	}
+	if keys == nil {
+		return fmt.Errorf("there is no section [%s]; %s", name, config.Suggest(name, names))
+	}
+	return fmt.Errorf("[%s] has no key %s; %s", name, key, config.Suggest(key, keys))
+}
+
+func dump(flags *pflag.FlagSet) cli.Run {
+	asJSON := cli.JSONOption(flags)
+	return func(_ context.Context, call *cli.Call) error {
+		sections, err := read(call)
+		if err != nil {
+			return err
+		}
+		values := map[string]map[string]string{}
+		var paragraphs []string
+		for _, s := range sections {
+			values[s.Name] = map[string]string{}
+			lines := []string{"[" + s.Name + "]"}
+			for _, setting := range s.Settings() {
+				values[s.Name][setting.Key] = setting.Value
+				lines = append(lines, strings.TrimSpace(setting.Key+" = "+setting.Value))
+			}
+			paragraphs = append(paragraphs, strings.Join(lines, "\n"))
+		}
+		if *asJSON {
+			return call.PrintJSON(values)
+		}
+		_, err = fmt.Fprintln(call.Stdout, strings.Join(paragraphs, "\n\n"))
+		return err
+	}
+}

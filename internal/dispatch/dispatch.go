@@ -1,0 +1,226 @@
+// Package dispatch claims the rows that are due and feeds their ids to workers.
+//
+// One goroutine owns all the state. Each turn of its loop takes in what the
+// workers have answered, and fills every window again with a single claim.
+//
+// A dispatcher holds its rows by a heartbeat. If it dies, that lapses, and any
+// other dispatcher, or its successor, makes them due again.
+package dispatch
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"math"
+	"math/rand/v2"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"pepsi/internal/check"
+	"pepsi/internal/cli"
+	"pepsi/internal/database"
+	"pepsi/internal/queue"
+	"pepsi/internal/stage"
+)
+
+// Program is pepsi-dispatch.
+var Program = cli.Program{
+	Name:     "pepsi-dispatch",
+	Summary:  "run the stages on the messages in the queue",
+	Commands: []cli.Command{{Setup: cli.NoOptions(run)}},
+}
+
+type dispatcher struct {
+	call     *cli.Call
+	log      *slog.Logger
+	self     queue.Dispatcher
+	queue    *queue.Queue
+	pipeline *stage.Pipeline
+
+	lanes   map[queue.Lane]*lane
+	workers map[*process]bool // retired ones too
+	events  chan event
+	returns []queue.Return // not yet in the database
+
+	// While draining, nothing is claimed. That lasts until every worker has left.
+	draining bool
+	upkeep   upkeep
+}
+
+func run(ctx context.Context, call *cli.Call) error {
+	reloads := make(chan os.Signal, 1)
+	signal.Notify(reloads, syscall.SIGHUP)
+	defer signal.Stop(reloads)
+
+	host, _ := os.Hostname() // only for an operator to read
+	d := &dispatcher{
+		call: call, log: call.Log, workers: map[*process]bool{}, events: make(chan event, 256),
+		self: queue.Dispatcher{ID: 1 + rand.Int64N(math.MaxInt64), Host: host, PID: os.Getpid()},
+	}
+	if err := d.configure(); err != nil {
+		return err
+	}
+	db, err := database.Pool(d.pipeline.Database, database.Dispatcher, call.LibraryLog)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	d.queue = queue.New(db)
+	d.log.Info("dispatching", "stages", d.pipeline.Names())
+	d.serve(ctx, reloads)
+	d.stop()
+	return nil
+}
+
+// configure puts the file into effect, unless it has a fault.
+func (d *dispatcher) configure() error {
+	pipeline, warnings, err := check.Installation(d.call.ConfigPath)
+	if err != nil {
+		return err
+	}
+	if d.pipeline != nil && pipeline.Database != d.pipeline.Database {
+		return errors.New("DATABASE has changed, which takes a restart")
+	}
+	for _, warning := range warnings {
+		d.log.Warn("doubtful configuration", "warning", warning)
+	}
+	d.drain()
+	d.pipeline, d.lanes = pipeline, newLanes(pipeline)
+	return nil
+}
+
+func (d *dispatcher) serve(ctx context.Context, reloads <-chan os.Signal) {
+	hints := make(chan struct{}, 1)
+	go d.listen(ctx, hints)
+	ticks := time.NewTicker(d.tick())
+	defer ticks.Stop()
+	for {
+		d.takeTurn()
+		select {
+		case <-ctx.Done():
+			return
+		case <-reloads:
+			if err := d.configure(); err != nil {
+				d.log.Error("reload refused: the old configuration stays in effect", "error", err)
+			} else {
+				d.log.Info("reloaded", "stages", d.pipeline.Names())
+				ticks.Reset(d.tick())
+			}
+		case now := <-ticks.C:
+			d.supervise(now)
+		case <-hints:
+		case e := <-d.events:
+			d.handle(e)
+		}
+		for range len(d.events) {
+			d.handle(<-d.events)
+		}
+	}
+}
+
+func (d *dispatcher) tick() time.Duration {
+	return min(d.pipeline.Dispatch.PollInterval, d.pipeline.Dispatch.LeaseTimeout/5)
+}
+
+func (d *dispatcher) listen(ctx context.Context, hints chan<- struct{}) {
+	for ctx.Err() == nil {
+		err := d.queue.Listen(ctx, func() {
+			select {
+			case hints <- struct{}{}:
+			default:
+			}
+		})
+		d.log.Debug("not listening for notifications", "error", err)
+		time.Sleep(time.Second)
+	}
+}
+
+// takeTurn does what there is to do in the database.
+func (d *dispatcher) takeTurn() {
+	ctx, cancel := d.timeout()
+	defer cancel()
+	err := d.giveBack(ctx)
+	if err == nil {
+		err = d.keepUp(ctx)
+	}
+	if d.draining = d.draining && len(d.workers) > 0; err == nil && !d.draining {
+		err = d.claim(ctx)
+	}
+	switch {
+	case err != nil && !d.upkeep.outage:
+		// Our rows may pass to another host, or a crash may have undone their claims.
+		d.log.Error("cannot use the database: mail waits until it is back", "error", err)
+		d.drain()
+	case err == nil && d.upkeep.outage:
+		d.log.Info("the database is back")
+	}
+	d.upkeep.outage = err != nil
+}
+
+// timeout lets us notice a server that has gone silent before our lease is over.
+func (d *dispatcher) timeout() (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.Background(), d.pipeline.Dispatch.LeaseTimeout/2)
+}
+
+func (d *dispatcher) claim(ctx context.Context) error {
+	room := map[queue.Lane]int{}
+	now := time.Now()
+	for key, l := range d.lanes {
+		if n := l.room(now); n > 0 {
+			room[key] = n
+		}
+	}
+	claims, err := d.queue.Claim(ctx, d.self.ID, room)
+	byLane := map[queue.Lane][]queue.Claim{}
+	for _, c := range claims {
+		if c.Looping {
+			d.log.Error("message failed: the stages have a loop", "id", c.ID, "stage", c.Stage, "moves", queue.MaxMoves)
+		} else {
+			byLane[c.Lane] = append(byLane[c.Lane], c)
+		}
+	}
+	for key, claims := range byLane {
+		d.feed(d.lanes[key], claims)
+	}
+	return err
+}
+
+func (d *dispatcher) giveBack(ctx context.Context) error {
+	if len(d.returns) == 0 {
+		return nil
+	}
+	returns := d.returns
+	d.returns = nil // if this fails, the next heartbeat finds the rows
+	return d.queue.Return(ctx, returns)
+}
+
+func (d *dispatcher) drain() {
+	d.draining = true
+	for p := range d.workers {
+		p.retire()
+	}
+}
+
+// stop lets the workers finish, and leaves no row running.
+func (d *dispatcher) stop() {
+	d.drain()
+	ticks := time.NewTicker(d.tick())
+	defer ticks.Stop()
+	for len(d.workers) > 0 {
+		select {
+		case e := <-d.events:
+			d.handle(e)
+		case now := <-ticks.C:
+			d.supervise(now)
+			d.takeTurn() // for the heartbeat: they are still our rows
+		}
+	}
+	ctx, cancel := d.timeout()
+	defer cancel()
+	if err := errors.Join(d.giveBack(ctx), d.queue.Resign(ctx, d.self.ID)); err != nil {
+		d.log.Warn("could not give rows back: they become due when the lease lapses", "error", err)
+	}
+	d.log.Info("stopped")
+}

@@ -1,0 +1,91 @@
+// Package queuecmd is pepsi-queue, the operator's tool for the messages in the queue.
+package queuecmd
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"pepsi/internal/cli"
+	"pepsi/internal/config"
+	"pepsi/internal/database"
+	"pepsi/internal/queue"
+)
+
+// Program is pepsi-queue.
+var Program = cli.Program{
+	Name:    "pepsi-queue",
+	Summary: "look at and manage the messages in the queue",
+	Commands: []cli.Command{
+		{Name: "list", Args: "[ID...]", Summary: "print the messages", Setup: listMessages},
+		{Name: "show", Args: "ID", Summary: "print one message's envelope, state and header", Setup: show},
+		{Name: "stats", Args: "[ID...]", Summary: "count the messages at each stage", Setup: stats},
+		{Name: "retry", Args: "[ID...]", Summary: "make messages due now, held and failed ones too", Setup: change("due", (*queue.Queue).Retry, "")},
+		{Name: "hold", Args: "[ID...]", Summary: "keep messages where they are until they are retried", Setup: change("held", (*queue.Queue).Hold, "")},
+		{Name: "delete", Args: "[ID...]", Summary: "remove messages, telling nobody", Setup: change("deleted", (*queue.Queue).Delete, "Delete")},
+		{Name: "inject", Summary: "queue the message on standard input, and print its id", Setup: inject},
+		{Name: "claim", Args: "ID", Summary: "make a message running, for a worker that is run by hand", Setup: cli.NoOptions(connected(claim))},
+	},
+}
+
+// A session is a command's call, with the site's queue open.
+type session struct {
+	*cli.Call
+	site  *config.Site
+	queue *queue.Queue
+	ids   []int64
+}
+
+func connected(do func(context.Context, session) error) cli.Run {
+	return func(ctx context.Context, call *cli.Call) (err error) {
+		s := session{Call: call}
+		for _, arg := range call.Args {
+			id, err := strconv.ParseInt(arg, 10, 64)
+			if err != nil {
+				return cli.Misusef("%#q is not a message id; pepsi-queue list prints those", arg)
+			}
+			s.ids = append(s.ids, id)
+		}
+		if s.site, err = call.Site(); err != nil {
+			return err
+		}
+		db, err := database.Open(ctx, s.site.Database, database.Tool, call.LibraryLog)
+		if err != nil {
+			return err
+		}
+		defer db.Close()
+		s.queue = queue.New(db)
+		return do(ctx, s)
+	}
+}
+
+// selecting declares the options that choose messages, and passes their filter to do.
+func selecting(flags *pflag.FlagSet, do func(context.Context, session, queue.Filter) error) cli.Run {
+	var f queue.Filter
+	flags.Func("stage", "only messages at the stage `NAME`", func(text string) (err error) {
+		f.Stage, err = config.StageName(text)
+		return err
+	})
+	flags.Func("status", "only messages with this `STATUS`: pending, running, paused or failed", func(text string) error {
+		status, err := config.OneOf("pending", "running", "paused", "failed")(text)
+		f.Status = queue.Status(status)
+		return err
+	})
+	flags.Func("from", "only messages whose sender matches `GLOB`; <> is the null sender", func(text string) error {
+		f.From = new(bare(text))
+		return nil
+	})
+	flags.Func("to", "only messages with a recipient that matches `GLOB`", func(text string) error {
+		f.To = new(bare(text))
+		return nil
+	})
+	return connected(func(ctx context.Context, s session) error {
+		f.IDs = s.ids
+		return do(ctx, s, f)
+	})
+}
+
+// bare takes an address out of its angle brackets, if it has them.
+func bare(addr string) string { return strings.TrimSuffix(strings.TrimPrefix(addr, "<"), ">") }

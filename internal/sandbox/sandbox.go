@@ -1,0 +1,189 @@
+// Package sandbox runs a whole site in one directory: a private PostgreSQL, and
+// the real programs on a generated configuration. It asks no DNS, and reaches no
+// other host than the one it is given as a relay.
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"pepsi/internal/check"
+	"pepsi/internal/child"
+	"pepsi/internal/cli"
+	"pepsi/internal/config"
+	"pepsi/internal/pgcluster"
+	"pepsi/internal/stage"
+)
+
+// Setup declares the options of pepsi-setup sandbox.
+func Setup(flags *pflag.FlagSet) cli.Run {
+	o := declare(flags)
+	return func(ctx context.Context, call *cli.Call) error {
+		s := &sandbox{options: *o, call: call, reshaped: slices.ContainsFunc([]string{"domain", "smtp", "relay", "set"}, flags.Changed)}
+		if err := s.run(ctx); ctx.Err() == nil {
+			return err
+		}
+		return nil
+	}
+}
+
+type sandbox struct {
+	options
+	call     *cli.Call
+	reshaped bool // by the options, so that an earlier configuration no longer holds
+	site     *stage.Pipeline
+}
+
+func (s *sandbox) path(name string) string { return filepath.Join(s.Dir, name) }
+
+// The queue turns over in seconds, so it is vacuumed more often than a server would by default.
+var serverSettings = []string{"shared_buffers=64MB", "autovacuum_naptime=5s"}
+
+const startTimeout = time.Minute
+
+func (s *sandbox) run(ctx context.Context) error {
+	lock, err := s.occupy()
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	cluster, err := pgcluster.Create(ctx, s.path("postgres"))
+	if err != nil {
+		return err
+	}
+	defer cluster.Close()
+	s.Database = cluster.URL(databaseName)
+	if err := s.configure(); err != nil {
+		return err
+	}
+
+	starting, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	server := s.supervise("postgres", "postgres.log", func(ctx context.Context) *exec.Cmd { return cluster.Server(ctx, serverSettings...) })
+	defer server.stop()
+	if err := server.await(starting, cluster.Wait); err != nil {
+		return err
+	}
+	sample, err := s.furnish(ctx, cluster)
+	if err != nil {
+		return err
+	}
+	// They stop in the reverse order: no more mail comes in, what is under way ends, and then the database does.
+	for _, name := range []string{"pepsi-dispatch", "pepsi-ingress"} {
+		path, err := child.Find(name)
+		if err != nil {
+			return err
+		}
+		args := append([]string{"-c", s.site.Path}, s.call.LogOptions...)
+		server = s.supervise(name, "pepsi.log", func(ctx context.Context) *exec.Cmd { return child.Command(ctx, path, args...) })
+		defer server.stop()
+	}
+	if err := server.await(starting, s.listening); err != nil {
+		return err
+	}
+	if err := s.announce(sample); err != nil {
+		return err
+	}
+	<-ctx.Done()
+	return nil
+}
+
+// occupy makes the directory, and keeps any other sandbox out of it while the file is open.
+func (s *sandbox) occupy() (lock *os.File, err error) {
+	if s.Dir == "" {
+		if s.Dir, err = os.MkdirTemp("/tmp", "pepsi-sandbox-"); err != nil {
+			return nil, err
+		}
+	}
+	if s.Dir, err = filepath.Abs(s.Dir); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(s.Dir, 0o755); err != nil {
+		return nil, err
+	}
+	if lock, err = os.Open(s.Dir); err != nil {
+		return nil, err
+	}
+	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
+		return nil, errors.Join(fmt.Errorf("a sandbox is running in %s already", s.Dir), lock.Close())
+	}
+	info, err := lock.Stat()
+	if err == nil && os.Geteuid() == 0 { // then PostgreSQL runs as another user, who must get through
+		err = lock.Chmod(info.Mode() | 0o011)
+	}
+	return lock, err
+}
+
+// configure writes pepsi.conf, unless the one that is there still holds, and checks it.
+func (s *sandbox) configure() error {
+	path := s.path("pepsi.conf")
+	if old, err := config.Open(path); err != nil || s.reshaped || config.ReadSite(old).Database != s.Database {
+		// Trying the address finds a free port for 0, and a taken one before anything has started.
+		trial, err := net.Listen("tcp", s.SMTP)
+		if err != nil {
+			return fmt.Errorf("%w; choose another address with --smtp", err)
+		}
+		s.SMTP = trial.Addr().String()
+		text, err := s.configuration()
+		if err = errors.Join(err, trial.Close()); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, text, 0o644); err != nil {
+			return err
+		}
+	}
+	site, warnings, err := check.Installation(path)
+	for _, warning := range warnings {
+		s.call.Warnf("%s", warning)
+	}
+	s.site = site
+	return err
+}
+
+// listening returns once every listener takes connections.
+func (s *sandbox) listening(ctx context.Context) error {
+	for _, listener := range s.site.Ingress.Listeners {
+		for {
+			conn, err := new(net.Dialer).DialContext(ctx, listener.Network, listener.Address)
+			if err == nil {
+				_ = conn.Close()
+				break
+			} else if ctx.Err() != nil {
+				return err
+			}
+			time.Sleep(10 * time.Millisecond)
+		}
+	}
+	return nil
+}
+
+func (s *sandbox) announce(sampleList string) error {
+	table := s.call.Table()
+	table.Row("directory", s.Dir)
+	table.Row("config", s.site.Path)
+	table.Row("database", s.site.Database)
+	table.Row("log", s.path("pepsi.log"))
+	for _, listener := range s.site.Ingress.Listeners {
+		table.Row(listener.Name, listener.Address)
+	}
+	for _, exit := range s.site.Stages() {
+		if exit.Exit != "" {
+			table.Row("stage "+exit.Name, "delivers to "+exit.Exit)
+		}
+	}
+	if sampleList != "" {
+		table.Row("sample list", sampleList)
+	}
+	table.Row("ready")
+	return table.Flush()
+}

@@ -1,0 +1,97 @@
+package setup
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pepsi/internal/check"
+	"pepsi/internal/cli"
+	"pepsi/internal/database"
+	"pepsi/internal/mail/address"
+	"pepsi/internal/stage"
+	"pepsi/internal/stage/listpost"
+)
+
+func explain(ctx context.Context, call *cli.Call, p *stage.Pipeline) error {
+	to := strings.Trim(call.Args[0], "<>")
+	if err := address.Check(to); err != nil && !strings.EqualFold(to, "postmaster") {
+		return cli.Misusef("%#q is not an address: %v", to, err)
+	}
+	db, err := database.Pool(p.Database, database.Tool, call.LibraryLog) // it connects only if a stage asks
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	if domain := address.Domain(to); domain != "" && !p.Ingress.AcceptedDomains.Match(domain) {
+		fmt.Fprintf(call.Stdout, "Only our own clients may send to %s.\n", domain)
+	}
+	t := tracer{call: call, db: db, to: to, table: call.Table()}
+	for _, s := range check.Entries(p) {
+		t.trace(ctx, s, "", nil)
+	}
+	return t.table.Flush()
+}
+
+// A tracer prints a row for each stage on a recipient's way. Where the way depends on more than the address, it forks.
+type tracer struct {
+	call  *cli.Call
+	db    database.Querier
+	to    string
+	table cli.Table
+	shown []*stage.Section
+}
+
+func (t *tracer) trace(ctx context.Context, s *stage.Section, indent string, path []*stage.Section) {
+	switch {
+	case s == nil:
+		return
+	case slices.Contains(path, s):
+		t.table.Row(indent+s.Name, s.Command, "again: a loop")
+		return
+	case slices.Contains(t.shown, s) && s.Exit == "":
+		t.table.Row(indent+s.Name, s.Command, "and on as above")
+		return
+	}
+	t.shown = append(t.shown, s)
+	ways := t.ways(ctx, s)
+	t.table.Row(indent+s.Name, s.Command, outlook(s, ways))
+	if len(ways) > 1 {
+		indent += "  "
+	}
+	for _, link := range ways {
+		if len(ways) > 1 {
+			t.table.Row(indent+"by "+link.Key+":", " ", " ")
+		}
+		t.trace(ctx, s.Pipeline.Stage(link.Target), indent, append(path, s))
+	}
+}
+
+func (t *tracer) ways(ctx context.Context, s *stage.Section) []stage.Link {
+	if s.Foresee != nil {
+		next, err := s.Foresee(ctx, t.db, t.to)
+		if err == nil {
+			return s.LinkTo(next)
+		}
+		t.call.Warnf("showing every way on from %s, for want of the database: %v", s.Name, err)
+	}
+	return s.Ways(address.Domain(t.to))
+}
+
+func outlook(s *stage.Section, ways []stage.Link) string {
+	switch {
+	case s.Exit != "":
+		return "delivers to " + s.Exit
+	case len(ways) == 1:
+		return "goes on to " + ways[0].Target
+	case len(ways) > 1:
+		return "chooses by more than the address"
+	}
+	for _, link := range s.Links {
+		if link.Key == listpost.DeliveryKey {
+			return "sends a copy for each member to " + link.Target
+		}
+	}
+	return "the last stage"
+}
