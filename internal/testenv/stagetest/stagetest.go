@@ -65,8 +65,11 @@ func (s *Site) Run(program cli.Program, stdin string, args ...string) Result {
 
 // Work runs a stage program's worker on some input.
 func (s *Site) Work(program *stage.Program, stdin string) Result {
-	return s.Run(worker.Program(program, stages.All), stdin, "worker")
+	return s.Run(Worker(program), stdin, "worker")
 }
+
+// Worker returns a stage program as its main does.
+func Worker(program *stage.Program) cli.Program { return worker.Program(program, stages.All) }
 
 // Mail returns a message that is yet to be queued. Its text may have bare line feeds.
 func Mail(stageName, text, from string, to ...string) queue.Message {

@@ -1,0 +1,161 @@
+package check
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"pepsi/internal/config"
+)
+
+// site builds a configuration from lines of the form "NAME PROGRAM KEY=VALUE; KEY=VALUE".
+func site(stages ...string) string {
+	var text strings.Builder
+	first, _, _ := strings.Cut(stages[0], " ")
+	fmt.Fprintf(&text, `
+[pepsi-ingress]
+HOSTNAME = gate.example.org
+ACCEPTED_DOMAINS = example.org *.example.org
+FIRST_STAGE = %s
+[pepsi-ingress-listener-smtp]
+LISTEN = 192.0.2.1:2525
+`, first)
+	for _, line := range stages {
+		words := strings.SplitN(line+" ", " ", 3)
+		fmt.Fprintf(&text, "[stage-%s]\nPROGRAM = pepsi-stage-%s\n%s\n", words[0], words[1], strings.ReplaceAll(words[2], ";", "\n"))
+	}
+	return text.String()
+}
+
+func findings(text string) (faults, warnings string) {
+	file := config.Parse("pepsi.conf", []byte(text))
+	_, doubts := Pipeline(file)
+	if err := file.Err(); err != nil {
+		faults = err.Error()
+	}
+	return faults, config.Faults(doubts).Error()
+}
+
+const (
+	gateway  = "route route MANAGED_STAGE=behind; NEXT_STAGE=out"
+	behind   = "behind relay-to-maildir"
+	out      = "out relay-to-internet"
+	sorter   = "list list POST_STAGE=post; NEXT_STAGE=route"
+	bouncer  = "bounce bounce NEXT_STAGE=route"
+	deliver  = "deliver list-deliver NEXT_STAGE=route"
+	postKeys = "post list-post BOUNCE_STAGE=bounce; "
+	poster   = postKeys + "DELIVERY_STAGE=deliver; RESPONSE_STAGE=route"
+)
+
+func TestAccepted(t *testing.T) {
+	for name, text := range map[string]string{
+		"a gateway":                            site(gateway, behind, out),
+		"a carve-out":                          site(gateway+"; ROUTES=old.example.org=behind partner.example=out", behind, out),
+		"a bounce may reach a relay":           site(gateway, behind+" BOUNCE_STAGE=bounce", "bounce bounce NEXT_STAGE=out", out),
+		"an earlier rule hides a bad one":      site(gateway+"; ROUTES=*example.org=behind *=out", behind, out),
+		"the second router catches the rest":   site("first route NEXT_STAGE=route", gateway, behind, out),
+		"a branch on the domain is decided":    site("ours if TEST=recipient-domain; MATCH_STAGE=behind; NEXT_STAGE=out", behind, out),
+		"a circle that no one domain can take": site("a route ROUTES=x.test=b; NEXT_STAGE=behind", "b route ROUTES=y.test=a; NEXT_STAGE=behind", behind),
+		"a list":                               site(sorter, poster, deliver, bouncer, gateway, behind, out),
+		"copies for our domains go back": site(sorter, poster, "deliver list-deliver NEXT_STAGE=outbound",
+			"outbound if TEST=recipient-domain; MATCH_STAGE=list; NEXT_STAGE=out", bouncer, gateway, behind, out),
+	} {
+		if faults, warnings := findings(text); faults+warnings != "" {
+			t.Errorf("%s:\n%s\n%s", name, faults, warnings)
+		}
+	}
+}
+
+func TestRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		site("route route NEXT_STAGE=out", out): "served domain example.org goes to its MX, which is this host (route -> out)",
+		site(out):                               "(out)",
+		site(gateway+"; ROUTES=old.example.org=out", behind, out):                                                "served domain old.example.org",
+		site(gateway+"; ROUTES=mail.*=out", behind, out):                                                         "served domain mail.example.org",
+		site(gateway+"; MANAGED_DOMAINS=example.org", behind, out):                                               "served domain *.example.org",
+		site(gateway+"; MANAGED_DOMAINS=*.org c.test; ROUTES=*.test=out", behind, out):                           "served domain c.test",
+		site(gateway, "behind route NEXT_STAGE=out", out):                                                        "(route -> behind -> out)",
+		site(gateway, "behind mine NEXT_STAGE=out", out):                                                         "(route -> behind -> out)",
+		site(gateway, "behind if TEST=state spam; MATCH_STAGE=out; NEXT_STAGE=box", "box relay-to-maildir", out): "(route -> behind -> out)",
+		// Only a domain that matches both patterns gets through.
+		site("a route ROUTES=mail.*=b; NEXT_STAGE=behind", "b route ROUTES=*.eu.example.org=out; NEXT_STAGE=behind", behind, out): "(a -> b -> out)",
+
+		site(gateway, "behind route NEXT_STAGE=route", out):                            "goes round in a circle (route -> behind -> route)",
+		site("route route MANAGED_STAGE=behind; NEXT_STAGE=route", behind):             "a foreign domain goes round in a circle (route -> route)",
+		site(behind+" BOUNCE_STAGE=b", "b bounce NEXT_STAGE=x", "x mine NEXT_STAGE=x"): "(x -> x)",
+		site(gateway, "behin relay-to-maildir", out):                                   "MANAGED_STAGE: there is no section [stage-behind]; did you mean behin?",
+		site(behind) + "[pepsi-ingres]\n":                                              "unknown section; did you mean pepsi-ingress?",
+		strings.Replace(site(behind), "FIRST_STAGE = behind", "FIRST_STAGE = x", 1):    "FIRST_STAGE: there is no section [stage-x]",
+
+		site(sorter, poster, "deliver list-deliver NEXT_STAGE=out", bouncer, gateway, behind, out):                                             "(deliver -> out)",
+		site(sorter, postKeys+"DELIVERY_STAGE=deliver; RESPONSE_STAGE=out", deliver, bouncer, gateway, behind, out):                            "(out)",
+		site(sorter, postKeys+"DELIVERY_STAGE=route; RESPONSE_STAGE=route", bouncer, gateway, behind, out):                                     "DELIVERY_STAGE: the stage route runs pepsi-stage-route",
+		site(sorter, postKeys+"DELIVERY_STAGE=deliver; RESPONSE_STAGE=deliver", deliver, bouncer, gateway, behind, out):                        "RESPONSE_STAGE: the stage deliver runs or leads to",
+		site(sorter, postKeys+"DELIVERY_STAGE=deliver; RESPONSE_STAGE=x", "x mine NEXT_STAGE=deliver", deliver, bouncer, gateway, behind, out): "RESPONSE_STAGE: the stage x runs or leads to",
+		site(sorter, poster+"; NEXT_STAGE=route", deliver, bouncer, gateway, behind, out):                                                      "[stage-post] NEXT_STAGE: every path out of this stage is a terminal",
+	} {
+		if faults, _ := findings(text); !strings.Contains(faults, want) {
+			t.Errorf("%s\ngot  %s\nwant %s", text, faults, want)
+		}
+	}
+}
+
+func TestEveryFaultIsReportedAtOnce(t *testing.T) {
+	faults, _ := findings(site("route route NEXT_STAGE=out; ROUTS=x", out+" PORT=none", "post list-post"))
+	for _, want := range []string{"ROUTS: unknown key", "PORT: `none`", "mail loop", "DELIVERY_STAGE: missing", "BOUNCE_STAGE: missing", "RESPONSE_STAGE: missing"} {
+		if !strings.Contains(faults, want) {
+			t.Errorf("%q is not in\n%s", want, faults)
+		}
+	}
+}
+
+func TestWithoutIngressTheWalkStartsWhereMailCan(t *testing.T) {
+	const stages = "[stage-out]\nPROGRAM = pepsi-stage-relay-to-internet\n[stage-route]\nPROGRAM = pepsi-stage-route\nMANAGED_DOMAINS = example.org\nNEXT_STAGE = out\n"
+	for more, want := range map[string]string{
+		"":                        "(route -> out)",
+		"MANAGED_STAGE = route\n": "(route -> route)",
+		"MANAGED_STAGE = box\n[stage-box]\nPROGRAM = pepsi-stage-relay-to-maildir\n": "",
+	} {
+		if faults, _ := findings(stages + more); !strings.Contains(faults, want) || (want == "") != (faults == "") {
+			t.Errorf("%q: got %q, want %q", more, faults, want)
+		}
+	}
+}
+
+func TestASmarthostMustNotBeOurOwnIngress(t *testing.T) {
+	for mta, refused := range map[string]bool{
+		"GATE.example.org. 2525": true, "localhost 2525": true, "127.0.0.1 2525": true, "127.9.9.9 2525": true,
+		"[::1] 2525": true, "::ffff:127.0.0.1 2525": true, "0.0.0.0 2525": true, "192.0.2.1 2525": true,
+		"localhost 25": false, "gate.example.org 10025": false, "exchange.example.org 2525": false, "192.0.2.2 2525": false,
+	} {
+		host, port, _ := strings.Cut(mta, " ")
+		faults, _ := findings(site("relay relay-to-smarthost MTA=x") + "[pepsi-stage-relay-to-smarthost-mta-x]\nHOST = " + host + "\nPORT = " + port)
+		if strings.Contains(faults, "mail loop") != refused || (faults == "") == refused {
+			t.Errorf("%s: %q", mta, faults)
+		}
+	}
+}
+
+func TestWarnings(t *testing.T) {
+	for text, want := range map[string]string{
+		site(behind, out): "[stage-out] no mail reaches this stage",
+		site(behind+" BOUNCE_STAGE=box", "box relay-to-maildir"):                       "BOUNCE_STAGE: the stage box does not lead to pepsi-stage-bounce",
+		strings.Replace(site(behind), "FIRST", "LIST_DOMAINS = example.org\nFIRST", 1): "LIST_DOMAINS: no mail reaches",
+	} {
+		if faults, warnings := findings(text); faults != "" || !strings.Contains(warnings, want) {
+			t.Errorf("got %q and %q, want only %q", faults, warnings, want)
+		}
+	}
+}
+
+func TestAProgramMustBeThere(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "pepsi.conf")
+	if err := os.WriteFile(path, []byte(site("route rout")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, _, err := Installation(path); err == nil || !strings.Contains(err.Error(), "cannot run pepsi-stage-rout; did you mean pepsi-stage-route?") {
+		t.Error(err)
+	}
+}

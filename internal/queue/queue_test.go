@@ -1,0 +1,228 @@
+package queue_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"pgregory.net/rapid"
+
+	"pepsi/internal/config"
+	"pepsi/internal/queue"
+	"pepsi/internal/stage"
+	"pepsi/internal/testenv/seeded"
+	"pepsi/internal/testenv/stagetest"
+	"pepsi/internal/testenv/testdb"
+)
+
+func TestMain(m *testing.M) { testdb.Main(m) }
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func mail(to ...string) queue.Message {
+	return stagetest.Mail("a", "Subject: hello\n\nbody\n", "joe@example.net", to...)
+}
+
+// running returns a new row as a worker would load it.
+func running(ctx context.Context, site *stagetest.Site, m queue.Message) queue.Message {
+	id := site.Inject(m)
+	site.Claim(id)
+	return must(site.Queue.Load(ctx, []int64{id}, queue.Whole))[id].Message
+}
+
+func TestASplitLosesDoublesAndMisalignsNoRecipient(t *testing.T) {
+	site := stagetest.New(t, "")
+	seeded.Check(t, func(t *rapid.T) {
+		site.Exec(`DELETE FROM pepsi.workqueue`)
+		// Addresses repeat, and the sender's parameters may stop short, so only position can align them.
+		to := rapid.SliceOfN(rapid.SampledFrom([]string{"a@x.test", "b@x.test", `"c,{d}\""@y.test`, "ü@z.test", "NULL"}), 1, 12).Draw(t, "to")
+		targets := rapid.SliceOfN(rapid.SampledFrom([]string{"p", "q", "r", "s"}), len(to), len(to)).Draw(t, "targets")
+		var params []string
+		for i := range rapid.IntRange(0, len(to)).Draw(t, "parameters") {
+			params = append(params, fmt.Sprintf(`{"orcpt": "%d"}`, i))
+		}
+		m := mail(to...)
+		m.State = queue.State(`{"mine": 7, "dsn": {"ret": "HDRS", "rcpt": [` + strings.Join(params, ",") + `]}}`)
+		m = running(t.Context(), site, m)
+		if err := site.Queue.Commit(t.Context(), []queue.Step{{Loaded: m, Outcome: stage.Scatter(m, func(i int) string { return targets[i] })}}); err != nil {
+			t.Fatal(err)
+		}
+
+		want, got := map[string][]string{}, map[string][]string{}
+		var wantOrder, gotOrder []string
+		for i, target := range targets {
+			if want[target] == nil {
+				wantOrder = append(wantOrder, target)
+			}
+			want[target] = append(want[target], to[i]+"/")
+			if i < len(params) {
+				want[target][len(want[target])-1] += fmt.Sprint(i)
+			}
+		}
+		for _, row := range site.Rows("") {
+			gotOrder = append(gotOrder, row.Stage)
+			params := row.State.DSN()
+			for i, recipient := range row.To {
+				got[row.Stage] = append(got[row.Stage], recipient+"/"+params.For(i).ORCPT)
+			}
+			if len(params.Rcpt) > len(row.To) || params.Ret != "HDRS" || string(row.State.At("mine")) != "7" {
+				t.Fatalf("%v has the state %s", row.To, row.State)
+			}
+		}
+		if !maps.EqualFunc(got, want, slices.Equal) || !slices.Equal(gotOrder, wantOrder) {
+			t.Fatalf("got %v %v, want %v %v", gotOrder, got, wantOrder, want)
+		}
+	})
+}
+
+func TestAWorkerThatHasLostItsRowWritesNothing(t *testing.T) {
+	site := stagetest.New(t, "")
+	site.Exec(`CREATE TABLE effect (n int)`)
+	m := running(t.Context(), site, mail("ann@example.org"))
+	site.Claim(m.ID)
+	for _, row := range []queue.Message{m.Finish(), m.Advance("b")} {
+		err := site.Queue.Commit(t.Context(), []queue.Step{{Loaded: m, Outcome: queue.Outcome{
+			Row: row, Others: []queue.Message{mail("new@example.org")}, Copies: []queue.Copy{{Stage: "b", To: "copy@example.org"}},
+			Writes: []queue.Write{{Do: func(ctx context.Context, tx pgx.Tx) error {
+				_, err := tx.Exec(ctx, `INSERT INTO effect VALUES (1)`)
+				return err
+			}}},
+		}}})
+		if !errors.Is(err, queue.ErrLeaseLost) || site.Count("effect") != 0 || site.Count("pepsi.workqueue_body") != 1 {
+			t.Errorf("got %v", err)
+		}
+		site.Expect("a running ann@example.org")
+	}
+}
+
+func TestBytesSurviveAndABodyGoesWithItsLastRow(t *testing.T) {
+	site := stagetest.New(t, "")
+	const text = "Subject: \xff\x00\\x41\r\n\r\n\x00\xfe\\\r\n"
+	m := running(t.Context(), site, stagetest.Mail("a", text, "", "ann@example.org"))
+	spliced := m.Fail("a reply with \x00 and \xff")
+	spliced.Content = &queue.Content{Header: []byte("A: b\r\n"), Body: m.Content.Body, Prefix: []byte("<"), Skip: 1, Trim: 2, Suffix: []byte(">")}
+	if got := site.Text(m.ID); got != text {
+		t.Errorf("got %q", got)
+	}
+	if err := site.Queue.Commit(t.Context(), []queue.Step{{Loaded: m, Outcome: queue.Divide(m.Finish(), spliced)}}); err != nil {
+		t.Fatal(err)
+	}
+	if got := site.Text(site.Only("a").ID); got != "A: b\r\n\r\n<\xfe\\>" {
+		t.Errorf("got %q", got)
+	}
+	must(site.Queue.Delete(t.Context(), queue.Filter{}))
+	if n := site.Count("pepsi.workqueue_body"); n != 0 {
+		t.Errorf("%d bodies are left", n)
+	}
+}
+
+func TestSweepRemovesWhatAScriptLeavesBehind(t *testing.T) {
+	site := stagetest.New(t, "")
+	gone, kept := site.Inject(mail("ann@example.org")), site.Inject(mail("bob@example.org"))
+	site.Exec(`INSERT INTO pepsi.workqueue_tail VALUES ($1, 0, '[]'), ($2, 0, '[]')`, gone, kept)
+	site.Exec(`DELETE FROM pepsi.ingress WHERE id = $1`, gone)
+	must(site.Queue.Sweep(t.Context(), 0))
+	if site.Count("pepsi.workqueue_body") != 1 || site.Count("pepsi.workqueue_tail") != 1 || !strings.HasSuffix(site.Text(kept), "body\r\n") {
+		t.Error("want just the body and the tail of the row that is left")
+	}
+}
+
+func claim(t *testing.T, site *stagetest.Site, dispatcher int64, room int) (ids []int64) {
+	must(site.Queue.Heartbeat(t.Context(), queue.Dispatcher{ID: dispatcher}, time.Minute))
+	for _, c := range must(site.Queue.Claim(t.Context(), dispatcher, map[queue.Lane]int{{Stage: "a"}: room})) {
+		ids = append(ids, c.ID)
+	}
+	slices.Sort(ids)
+	return ids
+}
+
+func TestDispatchersShareTheRowsAndInheritThoseOfOneThatLapses(t *testing.T) {
+	site := stagetest.New(t, "")
+	for range 4 {
+		site.Inject(mail("ann@example.org"))
+	}
+	site.Inject(mail("later@example.org").Pause(time.Hour, "not yet"))
+	if first, second := claim(t, site, 1, 3), claim(t, site, 2, 3); fmt.Sprint(first, second) != "[1 2 3] [4]" {
+		t.Fatal(first, second)
+	}
+	if n := must(site.Queue.Reclaim(t.Context(), 2, []int64{4})); n != 0 {
+		t.Errorf("took %d rows from a live dispatcher", n)
+	}
+	site.Exec(`UPDATE pepsi.dispatcher SET alive_until = now() - interval '1 s' WHERE id = 1`)
+	must(site.Queue.Reclaim(t.Context(), 2, []int64{4}))
+	if got := claim(t, site, 2, 9); fmt.Sprint(got) != "[1 2 3]" {
+		t.Errorf("inherited %v", got)
+	}
+	if must(site.Queue.Heartbeat(t.Context(), queue.Dispatcher{ID: 1}, time.Minute)) {
+		t.Error("the first is not told that it has lapsed")
+	}
+}
+
+func TestARowIsFailedAfter100Moves(t *testing.T) {
+	site := stagetest.New(t, "")
+	site.Inject(mail("ann@example.org"))
+	for range queue.MaxMoves {
+		claim(t, site, 1, 1)
+		site.Expect("a running ann@example.org")
+		site.Exec(`UPDATE pepsi.workqueue SET status = 'pending'`)
+	}
+	claim(t, site, 1, 1)
+	site.Expect("a failed ann@example.org")
+}
+
+func TestAFanOutIsDueOnceItsCopiesHaveDrainedOrAreDeferred(t *testing.T) {
+	site := stagetest.New(t, "")
+	m := running(t.Context(), site, mail("list@example.org"))
+	copies := slices.Repeat([]queue.Copy{{Stage: "b", To: "member@example.org"}}, 4)
+	if err := site.Queue.Commit(t.Context(), []queue.Step{{Loaded: m, Outcome: queue.Outcome{Row: m.AwaitCopies(2), Copies: copies}}}); err != nil {
+		t.Fatal(err)
+	}
+	site.Exec(`DELETE FROM pepsi.workqueue WHERE id = 2; UPDATE pepsi.workqueue SET status = 'paused' WHERE id = 3`)
+	if got := claim(t, site, 1, 9); got != nil {
+		t.Errorf("claimed %v with two copies under way", got)
+	}
+	site.Exec(`UPDATE pepsi.workqueue SET status = 'failed' WHERE id = 4`)
+	if got := claim(t, site, 1, 9); !slices.Equal(got, []int64{m.ID}) {
+		t.Errorf("claimed %v with one copy under way", got)
+	}
+}
+
+func TestGauge(t *testing.T) {
+	site := stagetest.New(t, "")
+	site.Inject(mail("ann@example.org"))
+	size := int64(len(site.Text(1)) - len("\r\n"))
+	for limits, want := range map[config.Admission]string{
+		{}:                   "",
+		{MaxRows: 2}:         "",
+		{MaxRows: 1}:         "MAX_QUEUE_ROWS",
+		{MaxBytes: size + 1}: "",
+		{MaxBytes: size}:     "MAX_QUEUE_BYTES",
+		{MinFreeSpace: 1 << 60, FreeSpacePath: "/"}: "MIN_FREE_SPACE",
+	} {
+		if got := must(site.Queue.Gauge(limits).Admit(t.Context(), 1, 1)); got != want {
+			t.Errorf("%+v: got %q, want %q", limits, got, want)
+		}
+	}
+	if got := must(site.Queue.Gauge(config.Admission{MaxRows: 1, MaxBytes: 1}, "a").Admit(t.Context(), 1, 1)); got != "" {
+		t.Errorf("a stage that is left out counts for %s", got)
+	}
+}
+
+func TestStateKeepsWhatItDoesNotKnow(t *testing.T) {
+	state := queue.State(`{"big": 12345678901234567890.10, "list": {"old": 1}}`).With("list", json.RawMessage(`{"id":"x"}`))
+	if want := `{"big":12345678901234567890.10,"list":{"id":"x"}}`; string(state) != want {
+		t.Errorf("got %s, want %s", state, want)
+	}
+}

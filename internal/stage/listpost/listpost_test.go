@@ -1,0 +1,176 @@
+package listpost_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"pepsi/internal/mail/message"
+	"pepsi/internal/queue"
+	"pepsi/internal/stage/listpost"
+	"pepsi/internal/testenv/stagetest"
+)
+
+const (
+	stranger     = "zed@example.com"
+	fromStranger = "From: " + stranger + "\nSubject: =?utf-8?q?h=C3=A9?=\x00\n\nbody\xff\n"
+)
+
+func TestAHeldPostIsStoredAndItsSenderNoted(t *testing.T) {
+	s := newSite(t, "")
+	s.post(stranger, fromStranger)
+	s.Step("post")
+	s.Expect()
+	held := s.Count(`pepsi.held_post WHERE sender = $1 AND subject LIKE 'hé%' AND reasons = '{the sender is not a member of the list}'
+		AND position($2 IN message) > 0 AND position($3 IN message) > 0`,
+		stranger, []byte("X-Pepsi-List-Rule-Hits: nonmember-moderation\r\n"), []byte("\r\n\r\nbody\xff\r\n"))
+	if held != 1 || s.Count(`pepsi.member WHERE role = 'nonmember' AND email = $1`, stranger) != 1 {
+		t.Error("want the post whole, with its reason, and a nonmember")
+	}
+	s.expectPosts(0)
+}
+
+func TestARejectedPostIsReturnedUnlessItsSenderIsNull(t *testing.T) {
+	s := newSite(t, "")
+	s.list("", "set", dev, "default_nonmember_action=reject")
+	id := s.post(stranger, fromStranger)
+	s.post("", fromStranger)
+	s.Step("post")
+	if clone := s.Only(""); clone.Stage != "bounce" || clone.ID == id {
+		t.Fatalf("want a side clone: %+v", clone)
+	}
+	s.Step("bounce")
+	s.Expect("out pending " + stranger)
+	if text := s.Text(s.Only("").ID); !strings.Contains(text, "Status: 5.7.1") || !strings.Contains(text, "not a member") {
+		t.Error(text)
+	}
+}
+
+func TestADiscardedPostIsGone(t *testing.T) {
+	s := newSite(t, "")
+	s.post(ann, "List-Post: <mailto:"+dev+">\n"+hello)
+	s.Step("post")
+	s.Expect()
+	if s.Count("pepsi.held_post")+s.Count("pepsi.workqueue_body") != 0 {
+		t.Error("something is left")
+	}
+}
+
+func TestAPostToADeletedListIsReturnedForEachRecipient(t *testing.T) {
+	s := newSite(t, smallBatches)
+	s.grow(3)
+	s.post(ann, hello)
+	s.Step("post")
+	s.Inject(stagetest.Mail("list", hello, stranger, dev, "dev+tag@lists.example.org"))
+	s.Step("list")
+	s.list("", "delete", dev)
+	s.Step("post")
+	s.Step("bounce")
+	s.Step("deliver") // the copies that were made still go out
+
+	var told []string
+	for _, row := range s.Rows("") {
+		if row.From == "" && strings.Contains(s.Text(row.ID), "the mailing list no longer exists") {
+			told = append(told, row.To...)
+		}
+	}
+	if slices.Sort(told); !slices.Equal(told, []string{ann, stranger, stranger}) || len(s.Rows("out")) != 5 || len(s.Rows("")) != 5 {
+		t.Errorf("told %v; the queue has %+v", told, s.Rows(""))
+	}
+}
+
+func TestAFaultOfTheMessageFailsItAndNoOther(t *testing.T) {
+	s := newSite(t, "")
+	s.post(ann, "From: "+ann+"\n"+strings.Repeat("Content-Type: message/rfc822\n\n", message.MaxDepth+2))
+	s.Inject(stagetest.Mail("post", hello, ann, dev))
+	s.post(ann, hello)
+	s.Step("post")
+	s.Expect("post failed "+dev, "post failed "+dev, "deliver pending "+ann)
+	if rows := s.Rows(""); !strings.Contains(rows[0].LastError, "too complex") || !strings.Contains(rows[1].LastError, "state.list.id") {
+		t.Errorf("%+v", rows)
+	}
+}
+
+func TestAFaultOfTheHostIsRetriedUntilMaxLifetime(t *testing.T) {
+	s := newSite(t, "")
+	id := s.post(ann, hello)
+	s.Exec(`ALTER TABLE pepsi.member RENAME TO away`)
+	if r := s.Work(listpost.Program, s.Claim(id)+"999\n"); r.Status != 0 {
+		t.Errorf("%+v", r)
+	}
+	s.Expect("post paused " + dev)
+	s.Exec(`UPDATE pepsi.workqueue SET created_at = now() - interval '5 days'`)
+	s.Work(listpost.Program, s.Claim(id))
+	s.Expect("bounce pending " + dev)
+}
+
+func TestPostsOnTwoHostsEachGetTheirOwnNumber(t *testing.T) {
+	s := newSite(t, "")
+	s.list("", "set", dev, "subject_prefix=[%02d] ")
+	var inputs [2]string
+	var want, got []string
+	for n := range 12 {
+		inputs[n%2] += s.Claim(s.post(ann, hello))
+		want = append(want, fmt.Sprintf("[%02d] hello", n+1))
+	}
+	var hosts sync.WaitGroup
+	for _, input := range inputs {
+		hosts.Go(func() { s.Work(listpost.Program, input) })
+	}
+	hosts.Wait()
+	for _, row := range s.Rows("") {
+		got = append(got, s.header(row).Get("Subject"))
+	}
+	if slices.Sort(got); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestSignaturesAreRemovedOnlyOnRequest(t *testing.T) {
+	for keys, kept := range map[string]bool{"": true, "REMOVE_DKIM_HEADERS = yes\n": false} {
+		s := newSite(t, "")
+		s.Configure(stages + keys)
+		s.post(ann, "DKIM-Signature: a\nDomainKey-Signature: b\nAuthentication-Results: c\n"+hello)
+		s.Step("post")
+		for _, name := range []string{"DKIM-Signature", "DomainKey-Signature", "Authentication-Results"} {
+			if s.header(s.Only("")).Has(name) != kept {
+				t.Errorf("%q: %s", keys, name)
+			}
+		}
+	}
+}
+
+func TestTheSorterMakesARowForEachList(t *testing.T) {
+	s := newSite(t, "")
+	s.list("", "create", "ops@lists.example.org")
+	const bounces = "dev-bounces+ann=example.net@lists.example.org"
+	m := stagetest.Mail("list", hello, ann, "bob@example.org", "DEV@Lists.Example.org", "ops@lists.example.org", dev, bounces)
+	m.State = `{"list": {"id": "old", "member_id": 1}}`
+	s.Inject(m)
+	s.Step("list")
+	s.Expect("route pending bob@example.org "+bounces, "post pending DEV@Lists.Example.org "+dev, "post pending ops@lists.example.org")
+	if state := s.Rows("post")[1].State; state != `{"list": {"id": "ops.lists.example.org"}}` {
+		t.Errorf("got %s", state)
+	}
+
+	s.Configure(strings.Replace(stages, "POST_STAGE", "BOUNCE_STAGE = scoring\nPOST_STAGE", 1))
+	s.Inject(stagetest.Mail("list", hello, "", bounces))
+	s.Step("list")
+	s.Only("scoring")
+}
+
+func TestDeliveryAddsTheFooterToAMembersCopyAndFailsAnythingElse(t *testing.T) {
+	s := newSite(t, "")
+	s.post(ann, hello)
+	s.Step("post")
+	notice := stagetest.Mail("deliver", hello, "", stranger)
+	notice.State = queue.State(`{"list": {"id": "dev.lists.example.org"}}`)
+	s.Inject(notice)
+	s.Step("deliver")
+	s.Expect("out pending "+ann, "deliver failed "+stranger)
+	if text := s.Text(s.Only("out").ID); !strings.Contains(text, "\r\n\r\nbody\r\n__") || !strings.HasSuffix(text, "To unsubscribe, write to dev-leave@lists.example.org\r\n") {
+		t.Error(text)
+	}
+}
