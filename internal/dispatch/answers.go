@@ -112,7 +112,7 @@ func (d *dispatcher) cannotStart(l *lane, claims []queue.Claim, cause string) {
 	for i, c := range claims {
 		r := queue.Return{Claim: c, Reason: l.section.Command + " cannot start: " + cause}
 		if i == 0 {
-			r.Delay = 4 * wait // in case it was the message after all, the next worker begins with another
+			r.Delay = wait + 2*d.tick() // in case it was the message after all, the next worker begins with another
 		}
 		d.returns = append(d.returns, r)
 	}

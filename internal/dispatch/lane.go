@@ -45,7 +45,7 @@ func (l *lane) room(now time.Time) (room int) {
 
 // feed fills one worker's window before the next one's, so that batches are large and spare workers fall idle.
 func (d *dispatcher) feed(l *lane, claims []queue.Claim) {
-	slices.SortFunc(claims, func(a, b queue.Claim) int { return cmp.Compare(a.ID, b.ID) }) // a list's posts keep their order
+	slices.SortFunc(claims, func(a, b queue.Claim) int { return cmp.Compare(a.ID, b.ID) }) // oldest first
 	for i := 0; len(claims) > 0; i++ {
 		if i == len(l.workers) {
 			p, err := d.start(l)

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,15 +12,20 @@ import (
 
 // A service is a child that is started again whenever it dies.
 type service struct {
-	name, logPath string
-	stop          func()
-	deaths        chan struct{}
+	name    string
+	logPath string
+	pidPath string
+	stop    func()
+	deaths  chan struct{}
 }
 
 func (s *sandbox) supervise(name, logName string, command func(context.Context) *exec.Cmd) *service {
 	ctx, cancel := context.WithCancel(context.Background())
 	stopped := make(chan struct{})
-	v := &service{name: name, logPath: s.path(logName), stop: func() { cancel(); <-stopped }, deaths: make(chan struct{})}
+	v := &service{
+		name: name, logPath: s.path(logName), pidPath: s.path(name + ".pid"),
+		stop: func() { cancel(); <-stopped }, deaths: make(chan struct{}),
+	}
 	go func() {
 		defer close(stopped)
 		for {
@@ -45,7 +51,11 @@ func (v *service) runOnce(cmd *exec.Cmd) error {
 	}
 	defer log.Close()
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = log, log, time.Minute
-	return cmd.Run()
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	defer os.Remove(v.pidPath)
+	return errors.Join(os.WriteFile(v.pidPath, fmt.Appendln(nil, cmd.Process.Pid), 0o644), cmd.Wait())
 }
 
 // await returns when ready does, or with the end of the log once the service has died again and again.
