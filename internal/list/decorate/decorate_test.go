@@ -2,7 +2,6 @@ package decorate
 
 import (
 	"bytes"
-	"flag"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,10 +12,9 @@ import (
 	"pgregory.net/rapid"
 
 	"pepsi/internal/mail/message"
+	"pepsi/internal/testenv/golden"
 	"pepsi/internal/testenv/seeded"
 )
-
-var update = flag.Bool("update", false, "rewrite the golden files")
 
 const footer = "-- \nDev mailing list, for Zoë\n> To unsubscribe, write to dev-leave@example.org \n"
 
@@ -67,15 +65,7 @@ func samples(t fataler) map[string][]byte {
 
 func TestCopiesMatchTheGoldenFiles(t *testing.T) {
 	for name, raw := range samples(t) {
-		got := decorated(prepared(t, raw), "Posted to Dev", footer)
-		if *update {
-			if err := os.WriteFile(name+".golden", bytes.ReplaceAll(got, []byte("\r"), nil), 0o644); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if want, err := os.ReadFile(name + ".golden"); err != nil || !bytes.Equal(got, message.Normalize(want)) {
-			t.Errorf("%s (%v): got\n%s", name, err, got)
-		}
+		golden.Check(t, name+".golden", decorated(prepared(t, raw), "Posted to Dev", footer))
 	}
 }
 

@@ -2,8 +2,6 @@ package dsn
 
 import (
 	"bytes"
-	"flag"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,10 +11,9 @@ import (
 	"pgregory.net/rapid"
 
 	"pepsi/internal/mail/message"
+	"pepsi/internal/testenv/golden"
 	"pepsi/internal/testenv/seeded"
 )
-
-var update = flag.Bool("update", false, "rewrite the golden files")
 
 func failure() Report {
 	arrived := time.Date(2026, time.March, 2, 10, 0, 0, 0, time.UTC)
@@ -63,17 +60,9 @@ func TestReportsMatchTheGoldenFiles(t *testing.T) {
 			r.Header = []byte("Subject: Grüße\r\n")
 		},
 	} {
-		r, path := failure(), "testdata/"+name+".golden"
+		r := failure()
 		edit(&r)
-		got := random.ReplaceAll(compose(t, r).Bytes(), []byte("RANDOM"))
-		if *update {
-			if err := os.WriteFile(path, bytes.ReplaceAll(got, []byte("\r"), nil), 0o644); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if want, err := os.ReadFile(path); err != nil || !bytes.Equal(got, message.Normalize(want)) {
-			t.Errorf("%s (%v): got\n%s", name, err, got)
-		}
+		golden.Check(t, "testdata/"+name+".golden", random.ReplaceAll(compose(t, r).Bytes(), []byte("RANDOM")))
 	}
 }
 
