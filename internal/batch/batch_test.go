@@ -1,0 +1,64 @@
+package batch
+
+import (
+	"slices"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestALoneItemGoesAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var ran []string
+		r := Runner[string]{Run: func(items []string) { ran = append(ran, items...) }}
+		start := time.Now()
+		r.Do("first")
+		synctest.Wait()
+		r.Do("after a rest")
+		if !slices.Equal(ran, []string{"first", "after a rest"}) || time.Since(start) != 0 {
+			t.Errorf("ran %q in %v", ran, time.Since(start))
+		}
+	})
+}
+
+func TestWhatArrivesDuringARunSharesTheNextOne(t *testing.T) {
+	for name, c := range map[string]struct {
+		items, size int
+		want        []int
+	}{
+		"below the limits":     {10, 1, []int{1, 9}},
+		"past the most items":  {1 + maxItems + 5, 1, []int{1, maxItems, 5}},
+		"past the most bytes":  {6, maxBytes / 2, []int{1, 2, 2, 1}},
+		"each above the limit": {3, 2 * maxBytes, []int{1, 1, 1}},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var groups, order []int
+			finished := make([]bool, c.items)
+			r := Runner[int]{Size: func(int) int { return c.size }, Run: func(items []int) {
+				time.Sleep(time.Second)
+				groups, order = append(groups, len(items)), append(order, items...)
+				for _, item := range items {
+					finished[item] = true
+				}
+			}}
+			start := time.Now()
+			var callers sync.WaitGroup
+			for item := range c.items {
+				callers.Go(func() {
+					if r.Do(item); !finished[item] {
+						t.Errorf("%s: Do returned before item %d had run", name, item)
+					}
+				})
+				synctest.Wait()
+			}
+			callers.Wait()
+			if !slices.Equal(groups, c.want) || !slices.IsSorted(order) {
+				t.Errorf("%s: groups of %v, want %v; in the order %v", name, groups, c.want, order)
+			}
+			if took := time.Since(start); took != time.Duration(len(c.want))*time.Second {
+				t.Errorf("%s: took %v, so the groups did not run one after another", name, took)
+			}
+		})
+	}
+}
