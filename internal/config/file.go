@@ -6,19 +6,17 @@
 package config
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-	"gopkg.in/ini.v1"
+	"github.com/dustin/go-humanize"
 )
 
 // PathVariable is the environment variable that names the file.
@@ -30,6 +28,7 @@ type File struct {
 	Text     []byte
 	sections []*Section
 	faults   Faults
+	noted    map[Fault]bool // a section may be read more than once
 }
 
 // Open reads the file at path or, if that is empty, the one in the first default location.
@@ -42,7 +41,7 @@ func Open(path string) (*File, error) {
 		}
 	}
 	for _, path := range candidates {
-		text, err := os.ReadFile(path)
+		text, err := readFile(path)
 		if err == nil {
 			return Parse(path, text), nil
 		}
@@ -53,53 +52,20 @@ func Open(path string) (*File, error) {
 	return nil, fmt.Errorf("no configuration at %s; name one with -c or $%s", strings.Join(candidates, " or "), PathVariable)
 }
 
-// Parse reads a configuration. The path is for messages only.
-func Parse(path string, text []byte) *File {
-	f := &File{Path: path, Text: text}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	if err != nil {
-		f.fault(0, err.Error())
-	}
-	// The INI parser stops at its first fault, keeps no line numbers and merges
-	// repeats, so it gets one line at a time.
-	var section *Section
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	for i, line := range bytes.Split(bytes.ReplaceAll(text, []byte("\r"), []byte("\n")), []byte("\n")) {
-		section = f.parseLine(section, i+1, line)
-	}
-	return f
-}
+// maxFileSize is room for some hundred thousand domains.
+const maxFileSize = 10e6
 
-// Syntax makes a value everything after the first "=".
-var Syntax = ini.LoadOptions{IgnoreInlineComment: true, IgnoreContinuation: true, KeyValueDelimiters: "="}
-
-// parseLine returns the section that the next line belongs to.
-func (f *File) parseLine(section *Section, number int, line []byte) *Section {
-	parsed, err := ini.LoadSources(Syntax, line)
+func readFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
 	if err != nil {
-		f.fault(number, fmt.Sprintf("%scannot read %#q; write [section], KEY = value, or # and a comment", section.label(), bytes.TrimSpace(line)))
-		if bytes.HasPrefix(bytes.TrimSpace(line), []byte("[")) {
-			return &Section{file: f, Name: "?"} // so that its keys are not blamed on the section above
-		}
-		return section
+		return nil, err
 	}
-	if names := parsed.SectionStrings(); len(names) > 1 {
-		section = f.Section(strings.TrimSpace(names[1]))
-		if section.line != 0 {
-			f.fault(number, fmt.Sprintf("%sthis section also starts on line %d; merge the two, or rename one", section.label(), section.line))
-		}
-		section.line = cmp.Or(section.line, number)
-		return section
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
+	if len(text) > maxFileSize {
+		return nil, fmt.Errorf("%s is larger than %s; is it the right file?", path, humanize.Bytes(maxFileSize))
 	}
-	for _, key := range parsed.Section("").Keys() {
-		name := strings.ToUpper(key.Name())
-		if section == nil {
-			f.fault(number, name+": this key is in no section; put a [section] line above it")
-		} else {
-			section.add(name, key.Value(), number)
-		}
-	}
-	return section
+	return text, err
 }
 
 // Section returns the section of that name, which is empty if the file lacks it.
@@ -129,8 +95,8 @@ func (f *File) Err() error {
 }
 
 func (f *File) fault(line int, text string) {
-	if fault := (Fault{f.Path, line, text}); !slices.Contains(f.faults, fault) {
-		f.faults = append(f.faults, fault)
+	if fault := (Fault{f.Path, line, text}); !f.noted[fault] {
+		f.faults, f.noted[fault] = append(f.faults, fault), true
 	}
 }
 

@@ -1,12 +1,13 @@
 package config
 
 import (
+	"fmt"
 	"net/netip"
 	"os"
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
 )
 
 // A Site holds the sections that more than one program reads.
@@ -90,8 +91,10 @@ func ReadSite(f *File) *Site {
 }
 
 func connectionString(text string) (string, error) {
-	_, err := pgconn.ParseConfig(text) // its errors hide the password
-	return text, err
+	if _, err := pgxpool.ParseConfig(text); err != nil { // its errors hide the password
+		return "", fmt.Errorf("%w; write a connection string such as postgresql:///pepsi", err)
+	}
+	return text, nil
 }
 
 func dnsServer(text string) (string, error) {

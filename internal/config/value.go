@@ -58,7 +58,7 @@ func OneOf(words ...string) func(string) (string, error) {
 }
 
 var (
-	quantity  = regexp.MustCompile(`^(\d+(?:\.\d+)?)\s*([a-z]*)$`)
+	quantity  = regexp.MustCompile(`^(\d+(?:\.\d+)?)[\s\pZ]*([a-z]*)$`)
 	timeUnits = map[string]time.Duration{
 		"ms": time.Millisecond,
 		"s":  time.Second, "sec": time.Second, "second": time.Second, "seconds": time.Second,
@@ -118,7 +118,10 @@ func Network(text string) (netip.Prefix, error) {
 	if err != nil {
 		return network, expected(text, "a network such as 192.0.2.0/24 or 2001:db8::/32")
 	}
-	return network.Masked(), nil
+	if network = network.Masked(); network.Addr().Is4In6() { // clients are compared in their IPv4 form
+		return network.Addr().Unmap().Prefix(network.Bits() - 96)
+	}
+	return network, nil
 }
 
 // Endpoint reads an address to listen on. With no host, that is every address of this machine.
@@ -127,7 +130,7 @@ func Endpoint(text string) (string, error) {
 	if err == nil {
 		_, err = Port(port)
 	}
-	if err == nil && host != "" && host != "localhost" {
+	if err == nil && host != "" && !strings.EqualFold(host, "localhost") {
 		_, err = netip.ParseAddr(host)
 	}
 	if err != nil {
@@ -154,10 +157,6 @@ func List[T any](parse func(string) (T, error)) func(string) ([]T, error) {
 	return func(text string) (items []T, _ error) {
 		var wrong []string
 		for _, field := range strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
-			if field[0] == '#' || field[0] == ';' {
-				wrong = append(wrong, ownLine)
-				break
-			}
 			if item, err := parse(field); err != nil {
 				wrong = append(wrong, err.Error())
 			} else {
@@ -171,11 +170,6 @@ func List[T any](parse func(string) (T, error)) func(string) ([]T, error) {
 	}
 }
 
-const ownLine = "a comment needs a line of its own"
-
 func expected(text, what string) error {
-	if strings.Contains(text, " #") || strings.Contains(text, " ;") {
-		what += " (" + ownLine + ")"
-	}
 	return fmt.Errorf("%#q will not do; write %s", text, what)
 }

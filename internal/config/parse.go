@@ -1,0 +1,97 @@
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"gopkg.in/ini.v1"
+)
+
+// Syntax makes a value everything after the first "=".
+var Syntax = ini.LoadOptions{IgnoreInlineComment: true, IgnoreContinuation: true, KeyValueDelimiters: "="}
+
+var (
+	lineEnd = regexp.MustCompile(`\r\n?|\n`)
+	heading = regexp.MustCompile(`^\[([^\]]*)\][\s\pZ]*(?:[#;].*)?$`)
+	comment = regexp.MustCompile(`[\s\pZ][#;].*`)
+)
+
+// Parse reads a configuration. The path is for messages only.
+func Parse(path string, text []byte) *File {
+	f := &File{Path: path, Text: text, noted: map[Fault]bool{}}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	if err != nil || bytes.IndexByte(text, 0) >= 0 {
+		f.fault(0, "this is not a text file; save it as UTF-8")
+		return f
+	}
+	// The INI parser stops at its first fault, keeps no line numbers, merges repeats
+	// and drops what follows a heading, so it gets only the keys, one at a time.
+	var section *Section
+	for i, line := range lineEnd.Split(string(text), -1) {
+		// Files that were joined have a byte order mark further down.
+		if line = strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF")); strings.HasPrefix(line, "[") {
+			section = f.parseHeading(i+1, line)
+		} else if line != "" {
+			f.parseKey(section, i+1, line)
+		}
+	}
+	return f
+}
+
+// parseHeading returns the section that the lines below belong to.
+func (f *File) parseHeading(number int, line string) *Section {
+	parts := heading.FindStringSubmatch(line)
+	if parts == nil || strings.TrimSpace(parts[1]) == "" {
+		f.fault(number, fmt.Sprintf("cannot read %#q; write [section] on a line of its own", line))
+		return &Section{file: f, Name: "?"} // so that its keys are not blamed on the section above
+	}
+	section := f.Section(strings.TrimSpace(parts[1]))
+	if section.line != 0 {
+		f.fault(number, fmt.Sprintf("%sthis section also starts on line %d; merge the two, or rename one", section.label(), section.line))
+	}
+	section.line = cmp.Or(section.line, number)
+	return section
+}
+
+func (f *File) parseKey(section *Section, number int, line string) {
+	parsed, err := ini.LoadSources(Syntax, []byte(line))
+	if err != nil {
+		f.fault(number, fmt.Sprintf("%scannot read %#q; write [section], KEY = value, or # and a comment", section.label(), line))
+		return
+	}
+	for _, key := range parsed.Section("").Keys() { // a comment has none
+		name := strings.ToUpper(key.Name())
+		if section == nil {
+			f.fault(number, name+": this key is in no section; put a [section] line above it")
+			return
+		}
+		_, written, _ := strings.Cut(line, "=")
+		value, doubt := checkValue(key.Value(), written)
+		if doubt != "" {
+			f.fault(number, section.label()+name+": "+doubt)
+		}
+		section.add(name, value, number)
+	}
+}
+
+// checkValue says why a value may not be what its writer meant. It then
+// returns the likelier meaning, so that no second fault follows from the first.
+func checkValue(value, written string) (meant, doubt string) {
+	bare := strings.TrimSpace(written)
+	switch quoted := value != bare; {
+	case !utf8.ValidString(value):
+		return value, "this is not UTF-8; save the file as UTF-8"
+	case quoted && bare[0] != bare[len(bare)-1]:
+		return value, "there is text after the closing quote; quote the whole value, or none of it"
+	case !quoted && comment.MatchString(written):
+		return strings.Trim(strings.TrimSpace(comment.ReplaceAllString(written, "")), `"'`),
+			"a comment needs a line of its own; if this is part of the value, put the value in quotes"
+	}
+	return value, ""
+}
