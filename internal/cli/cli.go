@@ -99,7 +99,10 @@ func (p Program) Run(ctx context.Context, args []string, stdin io.Reader, stdout
 }
 
 func (p Program) run(ctx context.Context, args []string, call *Call) error {
-	words := commandWords(args)
+	words, err := p.words(args)
+	if err != nil {
+		return misuse{err}
+	}
 	command, found := p.find(words)
 	flags := pflag.NewFlagSet(p.Name, pflag.ContinueOnError)
 	flags.SortFlags = false
@@ -132,13 +135,18 @@ func (p Program) run(ctx context.Context, args []string, call *Call) error {
 	return run(ctx, call)
 }
 
-// commandWords returns the arguments that are not options, as far as that can be told without the command.
-func commandWords(args []string) []string {
-	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
-	flags.ParseErrorsAllowlist.UnknownFlags = true
-	declareGlobals(flags)
-	_ = flags.Parse(args) // the second parse reports any fault
-	return flags.Args()
+// words returns the arguments that are not options. Any command's options may
+// stand before its name, so telling them apart takes those of all commands.
+func (p Program) words(args []string) ([]string, error) {
+	all := pflag.NewFlagSet(p.Name, pflag.ContinueOnError)
+	declareGlobals(all)
+	for _, command := range p.Commands {
+		own := pflag.NewFlagSet(command.Name, pflag.ContinueOnError)
+		command.Setup(own)
+		all.AddFlagSet(own)
+	}
+	err := all.ParseAll(args, func(*pflag.Flag, string) error { return nil })
+	return all.Args(), err
 }
 
 func (p Program) find(words []string) (Command, bool) {

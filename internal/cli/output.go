@@ -2,10 +2,12 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"text/tabwriter"
@@ -29,10 +31,17 @@ func (c *Call) PrintJSON(value any) error {
 }
 
 // A Table aligns rows on standard output.
-type Table struct{ w *tabwriter.Writer }
+type Table struct {
+	w       *tabwriter.Writer
+	aligned *bytes.Buffer
+	out     io.Writer
+}
 
 // Table starts a table. Flush prints it.
-func (c *Call) Table() Table { return Table{tabwriter.NewWriter(c.Stdout, 0, 0, 2, ' ', 0)} }
+func (c *Call) Table() Table {
+	aligned := new(bytes.Buffer)
+	return Table{tabwriter.NewWriter(aligned, 0, 0, 2, ' ', 0), aligned, c.Stdout}
+}
 
 // Row adds a row. No cell can add a column or a line, or command the terminal.
 func (t Table) Row(cells ...any) {
@@ -40,11 +49,21 @@ func (t Table) Row(cells ...any) {
 	for i, cell := range cells {
 		texts[i] = Printable(fmt.Sprint(cell))
 	}
-	fmt.Fprintln(t.w, strings.TrimRight(strings.Join(texts, "\t"), "\t"))
+	fmt.Fprintln(t.w, strings.Join(texts, "\t"))
 }
 
 // Flush prints the table.
-func (t Table) Flush() error { return t.w.Flush() }
+func (t Table) Flush() error {
+	if err := t.w.Flush(); err != nil {
+		return err
+	}
+	defer t.aligned.Reset()
+	out := bufio.NewWriter(t.out)
+	for line := range bytes.Lines(t.aligned.Bytes()) {
+		fmt.Fprintf(out, "%s\n", bytes.TrimRight(line, " \n")) // an empty last cell leaves padding
+	}
+	return out.Flush()
+}
 
 // Printable turns the control characters in a line of text into spaces.
 func Printable(text string) string {
