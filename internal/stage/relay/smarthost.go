@@ -2,6 +2,7 @@ package relay
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"net/netip"
 	"strconv"
@@ -40,6 +41,9 @@ func ReadMTA(s *config.Section) MTA {
 }
 
 func host(text string) (string, error) {
+	if name, port, err := net.SplitHostPort(text); err == nil {
+		return "", fmt.Errorf("%#q has a port; write HOST = %s and PORT = %s", text, name, port)
+	}
 	text = strings.Trim(text, "[]") // Postfix's way to say "no MX look-up", and there is none here
 	if ip, err := netip.ParseAddr(text); err == nil {
 		return ip.Unmap().String(), nil

@@ -1,0 +1,101 @@
+package relay_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"pepsi/internal/mail/dsn"
+	"pepsi/internal/queue"
+	"pepsi/internal/stage"
+	"pepsi/internal/stage/relay"
+	"pepsi/internal/testenv/smtpsink"
+	"pepsi/internal/worker"
+)
+
+func TestTheDNSSaysWhereMailGoesOrWhyItCannot(t *testing.T) {
+	cases := map[string]struct{ status, server string }{
+		"unknown@ordered.test":     {"5.1.1", "mx.example.net"},
+		"unknown@limping.test":     {"5.1.1", "backup.example.net"},
+		"unknown@bare.test":        {"5.1.1", "bare.test"},
+		"unknown@BÜCHER.example":   {"5.1.1", "mx.example.net"},
+		"unknown@[127.0.0.1]":      {"5.1.1", "[127.0.0.1]"},
+		"unknown@null.test":        {"5.1.10", ""},
+		"unknown@nonexistent.test": {"5.1.2", ""},
+		"unknown@ours.test":        {"5.4.6", ""},
+		"unknown":                  {"5.1.3", ""},
+	}
+	s := internetSite(t, byName, bounces)
+	for to := range cases {
+		s.Inject(mail(sender, to))
+	}
+	s.Step("out")
+	rows := s.Rows("bounce")
+	if len(rows) != len(cases) {
+		t.Fatalf("the queue has %+v", s.Rows(""))
+	}
+	for _, row := range rows {
+		got, want := row.State.DSN().For(0).Result, cases[row.To[0]]
+		if got.Action != dsn.Failed || got.Status != want.status || got.RemoteMTA != want.server {
+			t.Errorf("%s: got %+v, want %+v", row.To[0], got, want)
+		}
+	}
+}
+
+func TestAFailingDNSServerDefersMailAndNothingFallsBack(t *testing.T) {
+	s := internetSite(t, byName, bounces)
+	s.send(mail(sender, "bob@servfail-mx.test"))
+	s.Expect("out paused bob@servfail-mx.test")
+	if reason := s.Only("out").LastError; !strings.Contains(reason, "mail exchangers of servfail-mx.test") || s.sink.Connections() > 0 {
+		t.Errorf("%d connections, and the reason is %q", s.sink.Connections(), reason)
+	}
+}
+
+func TestEachDomainGetsARowBeforeAnyGetsTheMail(t *testing.T) {
+	s := internetSite(t, byName, bounces)
+	s.send(mail(sender, "bob@example.net", "cy@example.org", "di@EXAMPLE.net"))
+	s.Expect("out paused bob@example.net di@EXAMPLE.net", "out paused cy@example.org")
+	s.expectAligned()
+	if s.Count("pepsi.workqueue WHERE due_at <= now() AND attempts = 0") != 2 || s.sink.Connections() > 0 {
+		t.Errorf("%d connections, and the rows %+v", s.sink.Connections(), s.Rows(""))
+	}
+	s.Step("out")
+	s.Expect()
+	if got := s.sink.Mails(); len(got) != 2 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestOtherMailOvertakesThatForASlowDestination(t *testing.T) {
+	// The slow server takes nothing until the other has its mail, which is last in a narrow window.
+	overtaken := make(chan struct{})
+	s := internetSite(t, smtpsink.Options{OnRcpt: func(to string) string {
+		if to == "quick@example.org" {
+			close(overtaken)
+		}
+		select {
+		case <-overtaken:
+			return ""
+		case <-time.After(time.Minute):
+			return "550 5.0.0 the other mail never came"
+		}
+	}}, "MAX_CONNECTIONS = 1\nWINDOW = 2\nRETRY_DELAY = 1 m")
+	var ids []int64
+	for _, to := range []string{"slow@example.net", "slow@example.net", "slow@example.net", "quick@example.org"} {
+		m := mail(sender, to)
+		m.Attempts = 9
+		ids = append(ids, s.Inject(m))
+	}
+	program := relay.InternetWithPatience(10 * time.Millisecond)
+	result := s.Run(worker.Program(program, []*stage.Program{program}), s.Claim(ids...), "worker")
+
+	rows := s.Rows("")
+	if result.Status != 0 || len(s.sink.Mails()) != 2 || len(rows) != 2 {
+		t.Fatalf("%+v leaves %+v", result, rows)
+	}
+	for _, row := range rows {
+		if row.Status != queue.Paused || row.LastError != "every connection to example.net is busy" || time.Until(*row.Due) > 4*time.Minute {
+			t.Errorf("got %+v, want it paused for a short while", row)
+		}
+	}
+}
