@@ -3,6 +3,7 @@ package bounce
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,6 +38,8 @@ func newBouncer(s *stage.Section) stage.Stage {
 
 // refused is the result for a recipient that the configuration itself has sent here.
 var refused = dsn.Result{Action: dsn.Failed, Status: "5.7.1", Diagnostic: "this site does not deliver mail to that address"}
+
+var actions = []dsn.Action{dsn.Failed, dsn.Delayed, dsn.Delivered, dsn.Relayed}
 
 func (b *bouncer) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error) {
 	if job.From == "" {
@@ -80,7 +83,8 @@ func (b *bouncer) describe(job *stage.Job) dsn.Report {
 		if asked.Result == nil {
 			asked.Result = &refused
 		}
-		if asked.Wants(asked.Result.Action) {
+		// A script's mistaken action is kept, for Compose to refuse: left out, it would lose the mail.
+		if action := asked.Result.Action; asked.Wants(action) || !slices.Contains(actions, action) {
 			report.Recipients, report.Params.Rcpt = append(report.Recipients, to), append(report.Params.Rcpt, asked)
 		}
 	}
