@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -38,13 +39,22 @@ type test struct{ subject, name string }
 
 const tests = "recipient-domain, recipient, sender, header NAME or state PATH"
 
+var fieldName = regexp.MustCompile(`^[!-9;-~]+$`) // RFC 5322 3.6.8
+
 func parseTest(text string) (test, error) {
-	words := strings.Fields(text)
-	switch subject := strings.ToLower(words[0]); {
-	case len(words) == 1 && slices.Contains([]string{"recipient-domain", "recipient", "sender"}, subject):
-		return test{subject: subject}, nil
-	case len(words) == 2 && (subject == "header" || subject == "state"):
-		return test{subject, strings.TrimSuffix(words[1], ":")}, nil
+	switch words := strings.Fields(text); len(words) {
+	case 1:
+		if subject := strings.ToLower(words[0]); slices.Contains([]string{"recipient-domain", "recipient", "sender"}, subject) {
+			return test{subject: subject}, nil
+		}
+	case 2:
+		t := test{strings.ToLower(words[0]), strings.TrimSuffix(words[1], ":")}
+		if t.subject == "header" && !fieldName.MatchString(t.name) {
+			return test{}, fmt.Errorf("%#q is not the name of a header; write the name alone, and its value in MATCH", words[1])
+		}
+		if t.subject == "header" || t.subject == "state" {
+			return t, nil
+		}
 	}
 	return test{}, fmt.Errorf("%#q is no test; write %s", text, tests)
 }
@@ -53,7 +63,9 @@ func newBranch(s *stage.Section) stage.Stage {
 	b := &branch{}
 	switch t := config.Need(s.Section, "TEST", tests, parseTest); t.subject {
 	case "recipient-domain":
-		router := domainRouter{b, config.Get(s.Section, "MATCH", s.Pipeline.Ingress.AcceptedDomains.String(), config.Domains), !s.Has("MATCH")}
+		served := s.Pipeline.Ingress.AcceptedDomains
+		domains := config.Get(s.Section, "MATCH", served.String(), config.Domains)
+		router := domainRouter{b, domains, slices.Equal(domains, served)}
 		s.Router = router
 		b.holds = ofRecipient(func(to string) bool { return router.match(address.Domain(to)) })
 	case "recipient":
@@ -139,8 +151,11 @@ func addressPattern(text string) (glob.Pattern, error) {
 	if domain == "" {
 		return "", fmt.Errorf("%#q has no domain; write an address such as *@example.org or ann@*, or <> for the null sender", text)
 	}
+	if err := address.Check(strings.ReplaceAll(local, "*", "x") + "@localhost"); err != nil {
+		return "", fmt.Errorf("%#q can match no address: %w; write a glob, such as *@example.org", text, err)
+	}
 	pattern, err := glob.Parse(domain)
-	return glob.Pattern(strings.ToLower(local)) + "@" + pattern, err
+	return glob.Pattern(address.Canonical(local)) + "@" + pattern, err
 }
 
 func textPattern(text string) (glob.Pattern, error) { return glob.Pattern(strings.ToLower(text)), nil }
@@ -153,7 +168,9 @@ func jsonText(value json.RawMessage) string {
 }
 
 func markName(text string) (string, error) {
-	if slices.Contains([]string{"auth", "client", "dsn", "list"}, text) || strings.ContainsAny(text, ". \t") {
+	own := []string{"auth", "client", "delay_reported", "dsn", "list"}
+	// Go's JSON decoder ignores case, so it would take "DSN" for "dsn".
+	if slices.Contains(own, strings.ToLower(text)) || strings.ContainsAny(text, ". \t") {
 		return "", fmt.Errorf("%#q is Pepsi's own, or not one name; write a word such as spam", text)
 	}
 	return text, nil
