@@ -31,8 +31,8 @@ func change(done string, apply func(*queue.Queue, context.Context, queue.Filter)
 				return err
 			}
 			found := sum(byStage)
-			if question != "" && found.total() > 0 {
-				if err := s.Confirm(ctx, fmt.Sprintf("%s %s?", question, messages(found.total()))); err != nil {
+			if atRest := found.Pending + found.Paused + found.Failed; question != "" && atRest > 0 {
+				if err := s.Confirm(ctx, fmt.Sprintf("%s %s?", question, messages(atRest))); err != nil {
 					return err
 				}
 			}
@@ -55,6 +55,23 @@ func change(done string, apply func(*queue.Queue, context.Context, queue.Filter)
 func messages(count int64) string { return english.Plural(int(count), "message", "") }
 
 func claim(ctx context.Context, s session) error { return s.queue.ClaimByHand(ctx, s.ids[0]) }
+
+// readAll ends with ctx, so that an interrupt ends the wait for a terminal.
+func readAll(ctx context.Context, input io.Reader) ([]byte, error) {
+	var data []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		data, err = io.ReadAll(input)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return data, err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
 
 func inject(flags *pflag.FlagSet) cli.Run {
 	m := queue.NewMessage("", "", nil, nil)
@@ -81,7 +98,7 @@ func inject(flags *pflag.FlagSet) cli.Run {
 	})
 	store := connected(func(ctx context.Context, s session) error {
 		limit := s.site.Ingress.MaxMessageSize
-		raw, err := io.ReadAll(io.LimitReader(s.Stdin, limit+1))
+		raw, err := readAll(ctx, io.LimitReader(s.Stdin, limit+1))
 		if err != nil {
 			return fmt.Errorf("read the message: %w", err)
 		} else if int64(len(raw)) > limit {

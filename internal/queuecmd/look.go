@@ -144,16 +144,12 @@ func (s session) describe(e entry, header string) error {
 	return table.Flush()
 }
 
-type counts queue.StageStats
-
-func sum(byStage []queue.StageStats) (all counts) {
+func sum(byStage []queue.StageStats) (all queue.StageStats) {
 	for _, s := range byStage {
 		all.Pending, all.Running, all.Paused, all.Failed = all.Pending+s.Pending, all.Running+s.Running, all.Paused+s.Paused, all.Failed+s.Failed
 	}
 	return all
 }
-
-func (c counts) total() int64 { return c.Pending + c.Running + c.Paused + c.Failed }
 
 func stats(flags *pflag.FlagSet) cli.Run {
 	asJSON := cli.JSONOption(flags)
