@@ -4,6 +4,7 @@ package configcmd
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -57,6 +58,17 @@ func get(_ context.Context, call *cli.Call) error {
 	return fmt.Errorf("[%s] has no key %s; %s", name, key, config.Suggest(key, keys))
 }
 
+// misread finds what a file would take for padding, quotes or a comment.
+var misread = regexp.MustCompile(`^[\s\pZ#;"'\x60]|[\s\pZ]([#;]|$)`)
+
+// spell writes a value so that it is read back as it is. Backticks can hold anything.
+func spell(value string) string {
+	if misread.MatchString(value) {
+		return "`" + value + "`"
+	}
+	return value
+}
+
 func dump(flags *pflag.FlagSet) cli.Run {
 	asJSON := cli.JSONOption(flags)
 	return func(_ context.Context, call *cli.Call) error {
@@ -71,7 +83,7 @@ func dump(flags *pflag.FlagSet) cli.Run {
 			lines := []string{"[" + s.Name + "]"}
 			for _, setting := range s.Settings() {
 				values[s.Name][setting.Key] = setting.Value
-				lines = append(lines, strings.TrimSpace(setting.Key+" = "+setting.Value))
+				lines = append(lines, strings.TrimSpace(setting.Key+" = "+spell(setting.Value)))
 			}
 			paragraphs = append(paragraphs, strings.Join(lines, "\n"))
 		}
