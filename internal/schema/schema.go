@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
@@ -18,11 +18,11 @@ import (
 // Migrate brings the database up to date, and returns the migrations that it
 // applied. Each is a transaction, and hosts that run it at once take turns.
 func Migrate(ctx context.Context, connection string) (applied []string, err error) {
-	settings, err := pgx.ParseConfig(connection)
+	settings, err := pgxpool.ParseConfig(connection) // or the server would be sent pool_max_conns
 	if err != nil {
 		return nil, err
 	}
-	db := stdlib.OpenDB(*settings)
+	db := stdlib.OpenDB(*settings.ConnConfig)
 	defer func() { err = errors.Join(err, db.Close()) }()
 
 	// The table of versions lives in the schema, so no migration can create that.
@@ -49,5 +49,8 @@ func Migrate(ctx context.Context, connection string) (applied []string, err erro
 	if err != nil {
 		return applied, err
 	}
-	return applied, database.CheckVersion(int(version))
+	if err := database.CheckVersion(int(version)); err != nil {
+		return applied, fmt.Errorf("migrate the database: %w", err)
+	}
+	return applied, nil
 }
