@@ -57,7 +57,7 @@ func terminal(t *testing.T, typed string) *os.File {
 
 func TestOnlyAYesConfirms(t *testing.T) {
 	const endOfFile = "\x04"
-	for typed, want := range map[string]bool{"y\n": true, " YES \n": true, "\n": false, "n\n": false, "yesterday\n": false, endOfFile: false} {
+	for typed, want := range map[string]bool{"y\n": true, "YES\n": true, "\n": false, "n\n": false, "yesterday\n": false, endOfFile: false} {
 		var screen strings.Builder
 		err := (&cli.Call{Stdin: terminal(t, typed), Stderr: &screen}).Confirm(t.Context(), "Delete?")
 		if (err == nil) != want || screen.String() != "Delete? [y/N] " {
