@@ -140,6 +140,7 @@ func TestASmarthostMustNotBeOurOwnIngress(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	for text, want := range map[string]string{
+		"":                "there is no [stage-NAME] section",
 		site(behind, out): "[stage-out] no mail reaches this stage",
 		site(behind+" BOUNCE_STAGE=box", "box relay-to-maildir"):                       "BOUNCE_STAGE: the stage box does not lead to pepsi-stage-bounce",
 		strings.Replace(site(behind), "FIRST", "LIST_DOMAINS = example.org\nFIRST", 1): "LIST_DOMAINS: no mail reaches",

@@ -12,6 +12,9 @@ import (
 // doubts returns what is allowed, but seldom meant.
 func doubts(p *stage.Pipeline) (warnings []config.Fault) {
 	reached := reach(Entries(p), anyKind...)
+	if len(reached) == 0 {
+		warnings = append(warnings, p.Section("pepsi").Remark("", "there is no [stage-NAME] section, so no mail will move; pepsi.conf(5) has examples"))
+	}
 	for _, s := range p.Stages() {
 		if !slices.Contains(reached, s) {
 			warnings = append(warnings, s.Remark("", "no mail reaches this stage; name it in another, or remove it"))

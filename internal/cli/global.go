@@ -65,6 +65,6 @@ func (p Program) printHelp(out io.Writer, c Command, flags *pflag.FlagSet) error
 			fmt.Fprintf(w, "  %s %s\t%s\n", c.Name, c.Args, c.Summary)
 		}
 	}
-	fmt.Fprintf(w, "\nOptions:\n%s\nSee %s(1).\n", flags.FlagUsages(), p.Name)
+	fmt.Fprintf(w, "\nOptions:\n%s\nSee %s(1).\n", strings.ReplaceAll(flags.FlagUsages(), "[=true|false]", strings.Repeat(" ", 13)), p.Name)
 	return w.Flush()
 }

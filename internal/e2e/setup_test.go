@@ -81,6 +81,7 @@ func TestSettingUpASite(t *testing.T) {
 	run("pepsi-setup explain ann@example.org", 0, "list pepsi-stage-list goes on to route", "goes on to exchange", "delivers to exchange.example.org:25")
 	run("pepsi-setup explain bob@example.com", 0, "Only our own clients", "goes on to internet", "mail exchangers")
 	run("pepsi-setup explain dev@example.org", 0, "goes on to post", "a copy for each member to deliver")
+	run("pepsi-setup explain dev-owner@example.org", 0, "Ingress refuses it: 550")
 	run("pepsi-setup explain dev", 2, "not an address")
 }
 

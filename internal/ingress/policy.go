@@ -79,6 +79,12 @@ func (p *policy) destination(ctx context.Context, recipient string, authenticate
 	return recipient, nil
 }
 
+// Destination returns the address for which ingress would queue mail to a recipient.
+// If it would refuse, from a stranger or from one of our own clients, that is a [*smtp.SMTPError].
+func Destination(ctx context.Context, site *config.Site, db database.Querier, recipient string, ownClient bool) (string, error) {
+	return (&policy{Ingress: site.Ingress, postmaster: site.Postmaster, lists: db}).destination(ctx, recipient, ownClient)
+}
+
 // hasMailboxes reports whether there is a system behind us, and not only lists.
 func (p *policy) hasMailboxes() bool {
 	return slices.ContainsFunc(p.AcceptedDomains, func(domain glob.Pattern) bool { return !p.ListDomains.Match(string(domain)) })

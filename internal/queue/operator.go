@@ -114,11 +114,11 @@ func (q *Queue) Usage(ctx context.Context) (rows, bytes int64, err error) {
 // would be delivered all the same, and its commit would then be refused.
 const matchingAtRest = matching + ` AND status <> 'running'`
 
-// Retry makes the matching rows due now, and counts them. A failed one gets a new lifetime.
+// Retry makes the matching rows due now, and counts them. One that was failed or held gets a new lifetime.
 func (q *Queue) Retry(ctx context.Context, f Filter) (int64, error) {
 	tag, err := q.db.Exec(ctx, `
-		UPDATE pepsi.workqueue SET status = 'pending', due_at = now(), resume_below = NULL, moves = 0,
-			created_at = CASE WHEN status = 'failed' THEN now() ELSE created_at END
+		UPDATE pepsi.workqueue SET status = 'pending', due_at = now(), resume_below = NULL, moves = 0, last_error = NULL,
+			created_at = CASE WHEN status = 'failed' OR due_at = 'infinity' AND resume_below IS NULL THEN now() ELSE created_at END
 		WHERE `+matchingAtRest, f.args()...)
 	if err != nil {
 		return 0, err

@@ -45,7 +45,7 @@ func change(done string, apply func(*queue.Queue, context.Context, queue.Filter)
 				s.Warnf("left alone while running: %s", messages(found.Running))
 			}
 			if named := len(slices.Compact(slices.Sorted(slices.Values(f.IDs)))); count < int64(named) {
-				return fmt.Errorf("%d of the %d named could not be changed; pepsi-queue list shows what is there", int64(named)-count, named)
+				return fmt.Errorf("%s not %s: not in the queue, or not in a state to be; see pepsi-queue list", messages(int64(named)-count), done)
 			}
 			return nil
 		})

@@ -96,8 +96,12 @@ func TestAHeldMessageIsNeverDueUntilItIsRetried(t *testing.T) {
 			t.Errorf("got %+v", row)
 		}
 	}
+	s.Exec(`UPDATE pepsi.workqueue SET created_at = now() - interval '6 days'`)
 	s.prints("retry --stage route", "1 message due\n")
 	s.selects("--status pending", "1")
+	if s.Count(`pepsi.workqueue WHERE id = 1 AND last_error IS NULL AND created_at > now() - interval '1 day'`) != 1 {
+		t.Errorf("want a new lifetime and no note: %+v", s.Rows("route"))
+	}
 }
 
 func TestDeleteTakesTheBodiesToo(t *testing.T) {
@@ -112,7 +116,7 @@ func TestDeleteTakesTheBodiesToo(t *testing.T) {
 
 func TestARunningMessageIsLeftAloneAndANamedOneMustChange(t *testing.T) {
 	s := busySite(t)
-	s.complains("hold 2 3 99", 1, "2 of the 3 named could not be changed")
+	s.complains("hold 2 3 99", 1, "2 messages not held")
 	for _, command := range []string{"retry", "hold", "delete"} {
 		s.complains(command+" 4", 1, "left alone while running: 1 message")
 		s.complains(command+" --all", 0, "left alone while running: 1 message")

@@ -2,13 +2,17 @@ package setup
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/emersion/go-smtp"
+
 	"pepsi/internal/check"
 	"pepsi/internal/cli"
 	"pepsi/internal/database"
+	"pepsi/internal/ingress"
 	"pepsi/internal/mail/address"
 	"pepsi/internal/stage"
 	"pepsi/internal/stage/listpost"
@@ -24,14 +28,34 @@ func explain(ctx context.Context, call *cli.Call, p *stage.Pipeline) error {
 		return err
 	}
 	defer db.Close()
-	if domain := address.Domain(to); domain != "" && !p.Ingress.AcceptedDomains.Match(domain) {
-		fmt.Fprintf(call.Stdout, "Only our own clients may send to %s.\n", domain)
+	if p.Ingress.FirstStage != "" {
+		if to = admit(ctx, call, p, db, to); to == "" {
+			return nil
+		}
 	}
 	t := tracer{call: call, db: db, to: to, table: call.Table()}
 	for _, s := range check.Entries(p) {
 		t.trace(ctx, s, "", nil)
 	}
 	return t.table.Flush()
+}
+
+// admit says what ingress does with a recipient. It returns the address that is queued, if any is.
+func admit(ctx context.Context, call *cli.Call, p *stage.Pipeline, db database.Querier, to string) string {
+	queued, err := ingress.Destination(ctx, p.Site, db, to, true)
+	if refusal, ok := errors.AsType[*smtp.SMTPError](err); ok {
+		fmt.Fprintf(call.Stdout, "Ingress refuses it: %d %s\n", refusal.Code, refusal.Message)
+		return ""
+	} else if err != nil {
+		return to // the stage that needs the database will say that it is missing
+	}
+	if _, err := ingress.Destination(ctx, p.Site, db, to, false); err != nil {
+		fmt.Fprintln(call.Stdout, "Only our own clients may send to it.")
+	}
+	if queued != to {
+		fmt.Fprintf(call.Stdout, "Ingress takes it for %s.\n", queued)
+	}
+	return queued
 }
 
 // A tracer prints a row for each stage on a recipient's way. Where the way depends on more than the address, it forks.
@@ -62,7 +86,7 @@ func (t *tracer) trace(ctx context.Context, s *stage.Section, indent string, pat
 	}
 	for _, link := range ways {
 		if len(ways) > 1 {
-			t.table.Row(indent+"by "+link.Key+":", " ", " ")
+			t.table.Row(indent+"by "+link.Key+":", "", "")
 		}
 		t.trace(ctx, s.Pipeline.Stage(link.Target), indent, append(path, s))
 	}

@@ -3,6 +3,7 @@ package stage
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"pepsi/internal/mail/dsn"
@@ -65,12 +66,21 @@ func (j *Job) Report(ctx context.Context, results []dsn.Result) queue.Outcome {
 		case group.Key == reported:
 			rows = append(rows, j.ToBounceStage(group.Message, own))
 		case group.Key == stuck:
-			rows = append(rows, group.Fail(reason))
+			rows = append(rows, group.Fail(diagnostics(own)))
 		default:
 			rows = append(rows, group.Finish())
 		}
 	}
 	return queue.Divide(rows...)
+}
+
+// diagnostics joins those that differ from the one before.
+func diagnostics(results []dsn.Result) string {
+	texts := make([]string, len(results))
+	for i, r := range results {
+		texts[i] = r.Diagnostic
+	}
+	return strings.Join(slices.Compact(texts), "; ")
 }
 
 func (j *Job) fate(asked dsn.Recipient, action dsn.Action) fate {

@@ -18,32 +18,6 @@ import (
 	"pepsi/internal/queue"
 )
 
-// State is state.list, on a post and on its copies.
-type State struct {
-	ID string `json:"id"`
-
-	// On a post whose fan-out has begun.
-	Pending []json.RawMessage `json:"pending_rcpt,omitzero"` // each a [posting.Recipient]
-	Tail    int               `json:"tail_rcpt,omitzero"`    // further ones, in the queue's table of tails
-	Total   int               `json:"total_rcpt,omitzero"`
-
-	// On a member's copy.
-	*posting.Subscriber
-}
-
-// ReadState returns state.list, which is zero if there is none.
-func ReadState(s queue.State) (State, error) {
-	var state struct{ List State }
-	err := s.Decode(&state)
-	return state.List, err
-}
-
-// HasBegun reports whether the post has been accepted, and its recipients fixed.
-func (s State) HasBegun() bool { return s.Pending != nil }
-
-// Remaining counts the members who have no row yet.
-func (s State) Remaining() int { return len(s.Pending) + s.Tail }
-
 // The state is rewritten with each batch, so it holds at most maxPending
 // recipients. The rest refill it, about tailPart at a time.
 const maxPending, tailPart = 8192, 1024
@@ -58,9 +32,9 @@ type Sender struct {
 
 // Begin returns the first batch of a post, which has the content that its copies are to have.
 func (s Sender) Begin(ctx context.Context, post queue.Message, l *list.List, recipients []posting.Recipient) (queue.Outcome, error) {
-	all := make([]json.RawMessage, len(recipients))
+	all := make([]string, len(recipients))
 	for i, r := range recipients {
-		all[i], _ = json.Marshal(r) // text and numbers cannot fail
+		all[i] = pack(r)
 	}
 	head := min(len(all), maxPending)
 	outcome, err := s.batch(ctx, post, l, State{ID: l.ID, Pending: all[:head], Tail: len(all) - head, Total: len(all)})
@@ -69,7 +43,7 @@ func (s Sender) Begin(ctx context.Context, post queue.Message, l *list.List, rec
 	}
 	var parts []json.RawMessage
 	for part := range slices.Chunk(all[head:], max(tailPart, s.Site.Lists.FanoutBatch)) {
-		text, _ := json.Marshal(part)
+		text, _ := json.Marshal(part) // strings cannot fail
 		parts = append(parts, text)
 	}
 	outcome.Writes = append(outcome.Writes, queue.StoreTail(post.ID, parts))
@@ -81,7 +55,7 @@ func (s Sender) Resume(ctx context.Context, post queue.Message, l *list.List, st
 	if state.Tail == 0 || len(state.Pending) > s.Site.Lists.FanoutBatch {
 		return s.batch(ctx, post, l, state)
 	}
-	var refill []json.RawMessage
+	var refill []string
 	text, remove, err := s.Queue.TakeTail(ctx, post.ID)
 	if err == nil {
 		err = json.Unmarshal(text, &refill)
@@ -112,8 +86,8 @@ func (s Sender) batch(ctx context.Context, post queue.Message, l *list.List, sta
 	outcome := queue.Outcome{Row: post.Finish(), Copies: make([]queue.Copy, size)}
 	bounces := l.Address(list.Bounces)
 	for i, text := range state.Pending[:size] {
-		var r posting.Recipient
-		if err := json.Unmarshal(text, &r); err != nil {
+		r, err := unpack(text)
+		if err != nil {
 			return queue.Divide(post.Fail("read state.list.pending_rcpt: " + err.Error())), nil
 		}
 		outcome.Copies[i] = queue.Copy{

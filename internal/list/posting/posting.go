@@ -48,7 +48,7 @@ type Post struct {
 
 // A Recipient is a member who gets a copy.
 type Recipient struct {
-	To string `json:"to"`
+	To string
 	Subscriber
 }
 

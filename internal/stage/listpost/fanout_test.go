@@ -26,7 +26,7 @@ func (s site) state() fanout.State {
 
 func TestEachRegularEnabledMemberGetsARowWithItsOwnVERPSender(t *testing.T) {
 	s := newSite(t, "")
-	s.list("", "members", "add", dev, "Bob+x=y@Example.com", "digest@example.net", "off@example.net")
+	s.list("", "members", "add", dev, "Bob+x=y@Example.com", "digest@example.net", "off@example.net", `"two words"@example.net`)
 	s.list("", "members", "add", dev, "--role", "owner", "owner@example.net")
 	s.list("", "members", "set", dev, "digest@example.net", "delivery_mode=mime_digests")
 	s.list("", "members", "set", dev, "off@example.net", "delivery_status=by_user")
@@ -34,8 +34,8 @@ func TestEachRegularEnabledMemberGetsARowWithItsOwnVERPSender(t *testing.T) {
 	s.post(ann, hello)
 	s.Step("post")
 
-	s.Expect("deliver pending "+ann, "deliver pending Bob+x=y@Example.com")
-	rows := s.Rows("")
+	s.Expect(`deliver pending "two words"@example.net`, "deliver pending "+ann, "deliver pending Bob+x=y@Example.com")
+	rows := s.Rows("")[1:]
 	for i, want := range []string{"dev-bounces+ann=example.net@lists.example.org", "dev-bounces+Bob+x=y=example.com@lists.example.org"} {
 		if !strings.EqualFold(rows[i].From, want) {
 			t.Errorf("got %s, want %s", rows[i].From, want)

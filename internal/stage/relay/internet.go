@@ -62,10 +62,11 @@ func (n internet) Step(ctx context.Context, job *stage.Job) (queue.Outcome, erro
 		return job.Defer(ctx, "every connection to "+domain+" is busy"), nil
 	}
 	defer leave()
-	return n.send(ctx, job, smtpclient.Destination{
+	exchangers := smtpclient.Destination{
 		Key: domain,
 		Hosts: func(ctx context.Context) ([]smtpclient.Host, error) {
 			return n.resolver.Exchangers(ctx, domain, n.port, n.self)
 		},
-	})
+	}
+	return n.deliver(ctx, job, func(content [][]byte) []smtpclient.Result { return n.send(ctx, job, exchangers, content) })
 }

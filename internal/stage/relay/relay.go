@@ -67,12 +67,8 @@ func readSMTPExit(s *stage.Section, connections string) smtpExit {
 	return e
 }
 
-func (e smtpExit) send(ctx context.Context, job *stage.Job, to smtpclient.Destination) (queue.Outcome, error) {
-	return e.deliver(ctx, job, func(content [][]byte) []smtpclient.Result {
-		return e.pool.Send(ctx, to, &smtpclient.Mail{
-			From: job.From, To: job.To, DSN: job.State.DSN(), Content: content, BeforeDot: job.BeforeDelivery,
-		})
-	})
+func (e smtpExit) send(ctx context.Context, job *stage.Job, to smtpclient.Destination, content [][]byte) []smtpclient.Result {
+	return e.pool.Send(ctx, to, &smtpclient.Mail{From: job.From, To: job.To, DSN: job.State.DSN(), Content: content, BeforeDot: job.BeforeDelivery})
 }
 
 // Close takes leave of the servers.

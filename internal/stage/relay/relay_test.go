@@ -207,3 +207,20 @@ func TestAWrongSectionKeepsTheWorkerFromStarting(t *testing.T) {
 		}
 	}
 }
+
+func TestMailWaitsWhileExchangeDoesNotKnowThisHost(t *testing.T) {
+	s := smarthostSite(t, smtpsink.Options{OnRcpt: func(string) string { return "550 5.7.64 TenantAttribution; Relay Access Denied" }}, bounces)
+	s.Inject(mail(sender, "bob@example.net"))
+	if log := s.Step("out").Stderr; !strings.Contains(log, "level=WARN") || !strings.Contains(log, "no connector") {
+		t.Error(log)
+	}
+	s.Expect("out paused bob@example.net")
+}
+
+func TestAFailedRowKeepsEachRecipientsReason(t *testing.T) {
+	s := smarthostSite(t, byName, "")
+	s.send(mail(sender, "unknown1@example.net", "unknown2@example.net"))
+	if got := s.Only("out").LastError; got != "550 5.1.1 who is unknown1@example.net; 550 5.1.1 who is unknown2@example.net" {
+		t.Error(got)
+	}
+}

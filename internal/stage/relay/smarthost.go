@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pepsi/internal/config"
+	"pepsi/internal/mail/dsn"
 	"pepsi/internal/mail/mx"
 	"pepsi/internal/mail/smtpclient"
 	"pepsi/internal/queue"
@@ -76,5 +77,20 @@ func newSmarthost(s *stage.Section) stage.Stage {
 }
 
 func (s smarthost) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error) {
-	return s.send(ctx, job, s.destination)
+	return s.deliver(ctx, job, func(content [][]byte) []smtpclient.Result {
+		results := s.send(ctx, job, s.destination, content)
+		for i, r := range results {
+			if cause, ok := aboutUs[r.Status]; ok {
+				job.Log.Warn("deferred: "+cause, "to", job.To[i], "reply", r.Diagnostic)
+				results[i].Action, results[i].Status = dsn.Delayed, "4"+r.Status[1:]
+			}
+		}
+		return results
+	})
+}
+
+// These replies from Exchange say nothing about the recipient, so the mail waits for the operator or for time.
+var aboutUs = map[string]string{
+	"5.7.64":  "no connector in Exchange matches this host",
+	"4.7.500": "Exchange is throttling this host",
 }
