@@ -42,6 +42,23 @@ func (p AddressPatterns) MarshalJSON() ([]byte, error) {
 	return json.Marshal(append([]string{}, p...))
 }
 
+// CheckExpression reports why source is not a Python regular expression, if it is not.
+func CheckExpression(source string) error {
+	_, err := compile(source)
+	return err
+}
+
+// Search reports whether a Python regular expression matches anywhere in text,
+// ignoring case. One that is invalid, or runs out of time, does not match.
+func Search(source, text string) bool {
+	expression, err := compile(source)
+	if err != nil {
+		return false
+	}
+	found, err := expression.MatchString(text)
+	return err == nil && found
+}
+
 func isExpression(entry string) bool { return strings.HasPrefix(entry, "^") }
 
 const matchTimeout = 250 * time.Millisecond
