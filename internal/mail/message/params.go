@@ -8,10 +8,13 @@ import (
 	"pepsi/internal/mail/address"
 )
 
-const tokenPattern = "[-!#$%&'+.^_`{|}~0-9A-Za-z]+" // RFC 2045 5.1, less "*"
+const (
+	tokenPattern   = "[-!#$%&'+.^_`{|}~0-9A-Za-z]+" // RFC 2045 5.1, less "*"
+	commentPattern = `\((?:[^()]|\([^()]*\))*\)`
+)
 
 var (
-	leadingToken = regexp.MustCompile(`^\s*(?:\([^()]*\)\s*)?"?(` + tokenPattern + `(?:/` + tokenPattern + `)?)`)
+	leadingToken = regexp.MustCompile(`^\s*(?:` + commentPattern + `\s*)*"?(` + tokenPattern + `(?:/` + tokenPattern + `)?)`)
 	parameter    = regexp.MustCompile(`(` + tokenPattern + `(?:\*\d*\*?)?)\s*=\s*("(?:[^"\\]|\\.)*"?|[^;]*)`)
 )
 
@@ -21,6 +24,16 @@ func keyword(value string) string {
 		return strings.ToLower(match[1])
 	}
 	return ""
+}
+
+// Keywords returns, for every field of that name, the token or media type that
+// starts its value: in lower case, and without comments or parameters.
+func (h *Header) Keywords(name string) []string {
+	values := h.Values(name)
+	for i, value := range values {
+		values[i] = keyword(value)
+	}
+	return values
 }
 
 // parameters returns a MIME field's parameters by lower-case name. Unlike
