@@ -1,0 +1,232 @@
+// Package htmltext renders HTML mail as plain text.
+//
+// It reads tokens and builds no tree, so time and memory are linear however
+// the markup is nested or broken.
+package htmltext
+
+import (
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// Render returns the text that a reader of source would see, in lines that end
+// in LF. Paragraphs are not wrapped.
+func Render(source string) string {
+	r := renderer{openCount: map[atom.Atom]int{}}
+	tokens := html.NewTokenizer(strings.NewReader(source))
+	for tokens.Next() != html.ErrorToken {
+		switch token := tokens.Token(); token.Type {
+		case html.TextToken:
+			r.text(token.Data)
+		case html.StartTagToken:
+			if token.DataAtom == atom.Noscript { // mail runs no scripts
+				tokens.NextIsNotRawText()
+			}
+			r.start(token)
+		case html.SelfClosingTagToken:
+			tokens.NextIsNotRawText() // or <title/> would swallow the document
+			r.start(token)
+			r.hidden = false
+		case html.EndTagToken:
+			r.end(token.DataAtom)
+		}
+	}
+	r.endLink()
+	return r.page.String()
+}
+
+type renderer struct {
+	page      page
+	open      []block // one for each of the page's margins
+	openCount map[atom.Atom]int
+
+	hidden       bool // in an element that is not shown
+	preformatted int  // open pre elements
+	afterPre     bool // nothing has followed <pre> yet
+	paragraphGap int  // line endings around the open paragraph
+
+	href     string // of the open link
+	linkText []byte
+}
+
+// block is an open element that indents its content.
+type block struct {
+	tag    atom.Atom
+	number int // of an ordered list's next item
+}
+
+func (r *renderer) text(text string) {
+	if r.hidden {
+		return
+	}
+	if r.href != "" {
+		r.linkText = append(r.linkText, text...)
+	}
+	if r.afterPre {
+		text, r.afterPre = strings.TrimPrefix(text, "\n"), false
+	}
+	if r.preformatted > 0 {
+		r.page.verbatim(text)
+	} else {
+		r.page.flow(text)
+	}
+}
+
+func (r *renderer) start(token html.Token) {
+	tag := token.DataAtom
+	r.afterPre = tag == atom.Pre
+	switch tag {
+	case atom.Title, atom.Style, atom.Script, atom.Iframe, atom.Noembed, atom.Noframes:
+		r.hidden = true // the tokenizer reads up to the end tag as one text
+	case atom.A:
+		r.endLink()
+		r.href = strings.Join(strings.Fields(attribute(token, "href")), "")
+	case atom.Img:
+		if alt := strings.TrimSpace(attribute(token, "alt")); alt != "" {
+			r.text("[" + alt + "]")
+		}
+	case atom.Br:
+		r.page.lineBreak(min(r.page.endings+1, blankLine))
+	case atom.Hr:
+		r.page.lineBreak(newLine)
+		r.page.flow("----------")
+		r.page.lineBreak(newLine)
+	case atom.P:
+		r.page.lineBreak(r.paragraphGap)
+		r.paragraphGap = blankLine
+		// Outlook makes a paragraph of every line, and styles the gaps away.
+		if strings.Contains(attribute(token, "class"), "Mso") || r.innermost() == atom.Li {
+			r.paragraphGap = newLine
+		}
+		r.page.lineBreak(r.paragraphGap)
+	case atom.Pre:
+		r.preformatted++
+	case atom.Tr:
+		r.page.startRow()
+	case atom.Td, atom.Th:
+		r.page.startCell()
+	case atom.Blockquote:
+		r.push(block{tag: tag}, margin{text: "> "})
+	case atom.Ul, atom.Ol:
+		r.startList(token)
+	case atom.Li:
+		r.startItem()
+	}
+	r.separate(tag)
+}
+
+func (r *renderer) end(tag atom.Atom) {
+	r.hidden = false
+	switch tag {
+	case atom.A:
+		r.endLink()
+	case atom.P:
+		r.page.lineBreak(r.paragraphGap)
+		r.paragraphGap = newLine
+	case atom.Pre:
+		r.preformatted = max(r.preformatted-1, 0)
+	case atom.Tr, atom.Table:
+		r.page.endRow()
+	case atom.Blockquote, atom.Ul, atom.Ol:
+		r.close(tag)
+	case atom.Li:
+		r.endItem()
+	}
+	r.separate(tag)
+}
+
+// separate sets a block apart from what is before or after it.
+func (r *renderer) separate(tag atom.Atom) {
+	switch tag {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Pre, atom.Blockquote, atom.Dl:
+		r.page.lineBreak(blankLine)
+	case atom.Div, atom.Table, atom.Caption, atom.Ul, atom.Ol, atom.Li, atom.Dt, atom.Dd, atom.Address,
+		atom.Article, atom.Aside, atom.Center, atom.Details, atom.Fieldset, atom.Figcaption, atom.Figure,
+		atom.Footer, atom.Form, atom.Header, atom.Legend, atom.Main, atom.Nav, atom.Option, atom.Section, atom.Summary:
+		r.page.lineBreak(newLine)
+	}
+}
+
+func (r *renderer) startList(token html.Token) {
+	first, err := strconv.Atoi(attribute(token, "start"))
+	if err != nil {
+		first = 1
+	}
+	var m margin
+	if outer := r.innermost(); outer == atom.Ul || outer == atom.Ol { // Gmail nests lists with no item between
+		m.text = "  "
+	}
+	r.push(block{token.DataAtom, first}, m)
+}
+
+func (r *renderer) startItem() {
+	r.endItem()
+	bullet := "* "
+	if r.innermost() == atom.Ol {
+		list := &r.open[len(r.open)-1]
+		bullet = strconv.Itoa(list.number) + ". "
+		list.number++
+	}
+	r.push(block{tag: atom.Li}, margin{strings.Repeat(" ", len(bullet)), bullet})
+}
+
+func (r *renderer) endItem() {
+	if r.innermost() == atom.Li {
+		r.close(atom.Li)
+	}
+}
+
+func (r *renderer) innermost() atom.Atom {
+	if len(r.open) == 0 {
+		return 0
+	}
+	return r.open[len(r.open)-1].tag
+}
+
+func (r *renderer) push(b block, m margin) {
+	r.open = append(r.open, b)
+	r.openCount[b.tag]++
+	r.page.indent(m)
+}
+
+// close ends the innermost block with that tag, if there is one, and all that was left open in it.
+func (r *renderer) close(tag atom.Atom) {
+	for done := r.openCount[tag] == 0; !done; {
+		last := r.innermost()
+		r.open = r.open[:len(r.open)-1]
+		r.openCount[last]--
+		r.page.outdent()
+		done = last == tag
+	}
+}
+
+// endLink writes the open link's address, if it leads out of the message and is not the link's text.
+func (r *renderer) endLink() {
+	href, text := r.href, string(r.linkText)
+	r.href, r.linkText = "", r.linkText[:0]
+	scheme, _, absolute := strings.Cut(strings.ToLower(href), ":")
+	if absolute && scheme != "cid" && scheme != "data" && scheme != "javascript" && bare(href) != bare(text) {
+		r.page.flow(" <" + href + ">")
+	}
+}
+
+// bare strips from an address what people leave out when they write one.
+func bare(url string) string {
+	url = strings.ToLower(strings.TrimSpace(url))
+	for _, scheme := range []string{"https://", "http://", "mailto:", "tel:"} {
+		url = strings.TrimPrefix(url, scheme)
+	}
+	return strings.TrimSuffix(url, "/")
+}
+
+func attribute(token html.Token, name string) string {
+	for _, a := range token.Attr {
+		if a.Key == name {
+			return a.Val
+		}
+	}
+	return ""
+}

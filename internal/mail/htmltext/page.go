@@ -1,0 +1,148 @@
+package htmltext
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Line endings between two pieces of text.
+const (
+	newLine   = 1
+	blankLine = 2
+)
+
+// maxMargins bounds what is written before each line, and so keeps the output linear.
+const maxMargins = 20
+
+// page lays text out in lines. White space is written only once text follows
+// it, so none ends a line or the page.
+type page struct {
+	out     strings.Builder
+	margins []margin
+
+	endings int    // line endings that are due
+	blanks  []byte // white space that is due, and does not collapse
+	space   bool   // collapsible white space is due
+	shared  int    // how many margins the last text and the next have in common
+
+	row     rowState
+	newCell bool // the next text continues its row's line
+}
+
+// margin is what a block puts before its lines.
+type margin struct {
+	text   string
+	bullet string // stands in for text on the first line
+}
+
+type rowState int
+
+const (
+	rowBroken rowState = iota // there is no row, or it has taken several lines
+	rowEmpty
+	rowOnOneLine
+)
+
+// flow writes text whose white space collapses, and verbatim text whose white space is kept.
+func (p *page) flow(text string)     { p.write(text, false) }
+func (p *page) verbatim(text string) { p.write(text, true) }
+
+func (p *page) write(text string, verbatim bool) {
+	for _, r := range text {
+		switch {
+		case r == '\u00a0':
+			p.blanks = append(p.blanks, ' ')
+		case verbatim && (r == ' ' || r == '\t'):
+			p.blanks = append(p.blanks, byte(r))
+		case verbatim && r == '\n':
+			p.lineBreak(p.endings + 1)
+		case r <= ' ' && unicode.IsSpace(r):
+			p.space = true
+		case !unicode.IsControl(r) && r != '\ufeff':
+			p.settle()
+			p.out.WriteRune(r)
+		}
+	}
+}
+
+// lineBreak makes at least so many line endings due.
+func (p *page) lineBreak(endings int) {
+	if p.endings > 0 && len(p.blanks) > 0 { // Outlook's blank line is a block with only &nbsp;
+		endings = max(endings, blankLine)
+	}
+	p.endings, p.blanks, p.space = max(p.endings, endings), p.blanks[:0], false
+}
+
+func (p *page) startRow() {
+	p.lineBreak(newLine)
+	p.row, p.newCell = rowEmpty, false
+}
+
+func (p *page) startCell() {
+	p.blanks = p.blanks[:0]
+	p.lineBreak(newLine)
+	p.newCell = p.row == rowOnOneLine
+}
+
+func (p *page) endRow() {
+	p.endings, p.blanks = min(p.endings, newLine), p.blanks[:0]
+	p.lineBreak(newLine)
+	p.row, p.newCell = rowBroken, false
+}
+
+func (p *page) indent(m margin) { p.margins = append(p.margins, m) }
+
+func (p *page) outdent() {
+	p.margins = p.margins[:len(p.margins)-1]
+	p.shared = min(p.shared, len(p.margins))
+}
+
+// settle writes whatever is due before the next character.
+func (p *page) settle() {
+	switch {
+	case p.out.Len() == 0:
+		p.startLine()
+	case p.newCell && p.shared == len(p.margins):
+		p.out.WriteString(" | ")
+	case p.endings > 0:
+		p.endLine()
+		p.startLine()
+	case p.space:
+		p.out.WriteByte(' ')
+	}
+	p.out.Write(p.blanks)
+	p.endings, p.blanks, p.space, p.newCell, p.shared = 0, p.blanks[:0], false, false, len(p.margins)
+	if p.row == rowEmpty {
+		p.row = rowOnOneLine
+	}
+}
+
+func (p *page) endLine() {
+	var blank string
+	if p.endings > newLine {
+		for _, m := range p.margins[:min(p.shared, maxMargins)] {
+			blank += m.text
+		}
+	}
+	p.out.WriteString("\n" + strings.Repeat(strings.TrimRight(blank, " ")+"\n", p.endings-1))
+	if p.row == rowOnOneLine {
+		p.row = rowBroken
+	}
+}
+
+func (p *page) startLine() {
+	for i, m := range p.margins[:min(len(p.margins), maxMargins)] {
+		if i >= p.shared && m.bullet != "" {
+			p.out.WriteString(m.bullet)
+		} else {
+			p.out.WriteString(m.text)
+		}
+	}
+}
+
+func (p *page) String() string {
+	if p.out.Len() == 0 {
+		return ""
+	}
+	return p.out.String() + "\n"
+}
