@@ -4,20 +4,20 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 	"unicode"
 
-	"github.com/dlclark/regexp2/v2"
+	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/net/idna"
 
+	"pepsi/internal/list/pyregexp"
 	"pepsi/internal/mail/address"
 )
 
 // AddressPatterns is a set of addresses. An entry is one address or, if it
-// begins with "^", a Python regular expression. Both ignore case.
+// begins with "^", a Python regular expression. Both ignore case. An entry that
+// begins with "@" names a list, whose members the caller has to look up.
 type AddressPatterns []string
 
 // Match reports whether the address is in the set. An expression that is invalid, or runs out of time, does not match.
@@ -25,16 +25,29 @@ func (p AddressPatterns) Match(addr string) bool {
 	addr = address.Canonical(addr)
 	return slices.ContainsFunc(p, func(entry string) bool {
 		if !isExpression(entry) {
-			return address.Canonical(entry) == addr
+			return !strings.HasPrefix(entry, "@") && address.Canonical(entry) == addr
 		}
 		expression, err := compile(entry)
-		if err != nil {
-			return false
-		}
-		// As in Python's re.match, each side of ^a|b has to match at the start.
-		match, err := expression.FindStringMatch(addr)
-		return err == nil && match != nil && match.RuneIndex == 0
+		return err == nil && expression.Match(spellFor(entry, addr))
 	})
+}
+
+// spellFor spells a canonical address's domain as the expression does: in Unicode
+// if that is not all ASCII, but for the A-labels that it names. Trying both
+// spellings would not do, since one of them always passes ^(?!.*@bücher\.example).
+func spellFor(expression, addr string) string {
+	local, domain := address.Split(addr)
+	if address.IsASCII(expression) || domain == "" {
+		return addr
+	}
+	named := strings.ToLower(strings.ReplaceAll(expression, `\`, ""))
+	labels := strings.Split(domain, ".")
+	for i, label := range labels {
+		if decoded, err := idna.ToUnicode(label); err == nil && !strings.Contains(named, label) {
+			labels[i] = decoded
+		}
+	}
+	return local + "@" + strings.Join(labels, ".")
 }
 
 // MarshalJSON writes an array, also for the empty set.
@@ -52,34 +65,24 @@ func CheckExpression(source string) error {
 // ignoring case. One that is invalid, or runs out of time, does not match.
 func Search(source, text string) bool {
 	expression, err := compile(source)
-	if err != nil {
-		return false
-	}
-	found, err := expression.MatchString(text)
-	return err == nil && found
+	return err == nil && expression.Search(text)
 }
 
 func isExpression(entry string) bool { return strings.HasPrefix(entry, "^") }
 
-const matchTimeout = 250 * time.Millisecond
+const maxCompiled = 4096
 
-var (
-	compiled sync.Map // of *regexp2.Regexp, by source
-	// Python reads {,3} as {0,3}, and regexp2 as plain text.
-	noLowerBound = regexp.MustCompile(`([^\\])\{(,\d*\})`)
-)
+var compiled, _ = lru.New[string, *pyregexp.Regexp](maxCompiled) // fails only for a size below 1
 
-func compile(source string) (*regexp2.Regexp, error) {
-	if expression, ok := compiled.Load(source); ok {
-		return expression.(*regexp2.Regexp), nil
+func compile(source string) (*pyregexp.Regexp, error) {
+	if expression, ok := compiled.Get(source); ok {
+		return expression, nil
 	}
-	// The RE2 option adds Python's (?P<name>...) and (?P=name), and takes no feature away.
-	expression, err := regexp2.Compile(noLowerBound.ReplaceAllString(source, "${1}{0${2}"), regexp2.RE2|regexp2.IgnoreCase)
+	expression, err := pyregexp.Compile(source)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%#q is not a Python regular expression: %w", source, err)
 	}
-	expression.MatchTimeout = matchTimeout
-	compiled.Store(source, expression)
+	compiled.Add(source, expression)
 	return expression, nil
 }
 
@@ -103,8 +106,7 @@ func parsePatterns(text string) (AddressPatterns, error) {
 
 func checkEntry(entry string) error {
 	if isExpression(entry) {
-		_, err := compile(entry)
-		return err
+		return CheckExpression(entry)
 	}
 	// "*@example.org" is a valid address, but never the one that was meant.
 	if address.Check(entry) != nil || strings.Contains(entry, "*") {
