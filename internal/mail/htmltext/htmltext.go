@@ -207,10 +207,14 @@ func (r *renderer) close(tag atom.Atom) {
 func (r *renderer) endLink() {
 	href, text := r.href, string(r.linkText)
 	r.href, r.linkText = "", r.linkText[:0]
-	scheme, _, absolute := strings.Cut(strings.ToLower(href), ":")
-	if absolute && scheme != "cid" && scheme != "data" && scheme != "javascript" && bare(href) != bare(text) {
+	if leadsOut(href) && bare(href) != bare(text) {
 		r.page.flow(" <" + href + ">")
 	}
+}
+
+func leadsOut(href string) bool {
+	scheme, _, found := strings.Cut(strings.ToLower(href), ":")
+	return found && !strings.ContainsAny(scheme, "#/?") && scheme != "cid" && scheme != "data" && scheme != "javascript"
 }
 
 // bare strips from an address what people leave out when they write one.

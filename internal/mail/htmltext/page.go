@@ -21,11 +21,12 @@ type page struct {
 	margins []margin
 
 	endings int    // line endings that are due
-	blanks  []byte // white space that is due, and does not collapse
-	space   bool   // collapsible white space is due
+	blanks  []byte // white space that is due
+	space   bool   // the last character was white space that collapses
 	shared  int    // how many margins the last text and the next have in common
 
 	row     rowState
+	rowGap  int  // the line endings before the row, which its first cell cannot add to
 	newCell bool // the next text continues its row's line
 }
 
@@ -51,12 +52,16 @@ func (p *page) write(text string, verbatim bool) {
 	for _, r := range text {
 		switch {
 		case r == '\u00a0':
-			p.blanks = append(p.blanks, ' ')
+			p.blanks, p.space = append(p.blanks, ' '), false
 		case verbatim && (r == ' ' || r == '\t'):
 			p.blanks = append(p.blanks, byte(r))
 		case verbatim && r == '\n':
 			p.lineBreak(p.endings + 1)
 		case r <= ' ' && unicode.IsSpace(r):
+			midLine := p.out.Len() > 0 && p.endings == 0
+			if !p.space && (midLine || len(p.blanks) > 0) {
+				p.blanks = append(p.blanks, ' ')
+			}
 			p.space = true
 		case !unicode.IsControl(r) && r != '\ufeff':
 			p.settle()
@@ -74,8 +79,8 @@ func (p *page) lineBreak(endings int) {
 }
 
 func (p *page) startRow() {
-	p.lineBreak(newLine)
-	p.row, p.newCell = rowEmpty, false
+	p.endRow()
+	p.row, p.rowGap = rowEmpty, p.endings
 }
 
 func (p *page) startCell() {
@@ -85,7 +90,9 @@ func (p *page) startCell() {
 }
 
 func (p *page) endRow() {
-	p.endings, p.blanks = min(p.endings, newLine), p.blanks[:0]
+	if p.row == rowOnOneLine {
+		p.endings = 0
+	}
 	p.lineBreak(newLine)
 	p.row, p.newCell = rowBroken, false
 }
@@ -107,8 +114,6 @@ func (p *page) settle() {
 	case p.endings > 0:
 		p.endLine()
 		p.startLine()
-	case p.space:
-		p.out.WriteByte(' ')
 	}
 	p.out.Write(p.blanks)
 	p.endings, p.blanks, p.space, p.newCell, p.shared = 0, p.blanks[:0], false, false, len(p.margins)
@@ -118,13 +123,16 @@ func (p *page) settle() {
 }
 
 func (p *page) endLine() {
-	var blank string
+	if p.row == rowEmpty {
+		p.endings = p.rowGap
+	}
+	var blank strings.Builder
 	if p.endings > newLine {
 		for _, m := range p.margins[:min(p.shared, maxMargins)] {
-			blank += m.text
+			blank.WriteString(m.text)
 		}
 	}
-	p.out.WriteString("\n" + strings.Repeat(strings.TrimRight(blank, " ")+"\n", p.endings-1))
+	p.out.WriteString("\n" + strings.Repeat(strings.TrimRight(blank.String(), " ")+"\n", p.endings-1))
 	if p.row == rowOnOneLine {
 		p.row = rowBroken
 	}
