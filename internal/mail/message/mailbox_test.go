@@ -77,10 +77,15 @@ func FuzzParseMailboxes(f *testing.F) {
 		f.Add(value)
 	}
 	f.Fuzz(func(t *testing.T, value string) {
-		for _, box := range ParseMailboxes(value) {
+		boxes := ParseMailboxes(value)
+		for _, box := range boxes {
 			if err := address.Check(box.Address); err != nil {
 				t.Errorf("%q: %v", box.Address, err)
 			}
+		}
+		sameAddress := func(a, b Mailbox) bool { return address.Canonical(a.Address) == address.Canonical(b.Address) }
+		if again := ParseMailboxes(FormatMailboxes(boxes...)); !slices.EqualFunc(again, boxes, sameAddress) {
+			t.Errorf("%#v is written and read back as %#v", boxes, again)
 		}
 		if written := (Mailbox{value, value}).String(); len(ParseMailboxes(written)) > 1 {
 			t.Errorf("%q is more than one mailbox", written)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
@@ -207,7 +208,9 @@ func FuzzParse(f *testing.F) {
 		}
 		want := leafBodies(root)
 		for p := range root.Walk() {
-			p.Text()
+			if text, _ := p.Text(); !utf8.ValidString(text) || !utf8.ValidString(p.Filename()) {
+				t.Fatalf("the text %q or the file name %q is not UTF-8", text, p.Filename())
+			}
 			p.Header.Add("X-Edited", "yes")
 		}
 		if got := leafBodies(parse(t, root.Bytes())); !slices.Equal(got, want) {
