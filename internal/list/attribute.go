@@ -17,12 +17,14 @@ type Attribute struct {
 	Type    string `json:"type"` // what to write, or "read-only"
 	Default string `json:"default"`
 	Help    string `json:"help"`
+	// ByNameOnly keeps it out of the whole configuration over REST, where Mailman has no such key.
+	ByNameOnly bool `json:"-"`
 	// Value returns the attribute in a form that encodes as JSON.
 	Value func(*List) any `json:"-"`
 
 	// These are nil if it is read-only.
 	field func(*Settings) any // a pointer
-	parse func(*Settings, string) error
+	parse func(*Settings, Change) error
 	reset func(*Settings)
 }
 
@@ -36,18 +38,48 @@ func setting[T any](name string, s syntax[T], fallback T, help string, field fun
 		Value: func(l *List) any { return *field(&l.Settings) },
 		field: func(settings *Settings) any { return field(settings) },
 		reset: func(settings *Settings) { *field(settings) = fallback },
-		parse: func(settings *Settings, text string) (err error) {
-			*field(settings), err = s.parse(text)
+		parse: func(settings *Settings, change Change) (err error) {
+			*field(settings), err = s.read(change)
 			return err
 		},
 	}
 }
 
-// Format returns the attribute as text that [Set] reads back.
+func (a Attribute) byNameOnly() Attribute {
+	a.ByNameOnly = true
+	return a
+}
+
+// concealed shows only whether a text is set.
+func (a Attribute) concealed() Attribute {
+	value := a.Value
+	a.Value = func(l *List) any {
+		if value(l) == "" {
+			return ""
+		}
+		return "(set)"
+	}
+	return a
+}
+
+// ReadOnly reports whether the attribute is a fact rather than a setting.
+func (a Attribute) ReadOnly() bool { return a.parse == nil }
+
+// Format returns the attribute as text that, but for a password, [Set] reads back.
 func (a Attribute) Format(l *List) string { return format(a.Value(l)) }
 
 func format(value any) string {
 	switch value := value.(type) {
+	case nil:
+		return ""
+	case Topics:
+		if len(value) == 0 {
+			return ""
+		}
+		text, _ := json.Marshal(value) // strings cannot fail
+		return string(text)
+	case Words:
+		return strings.Join(value, " ")
 	case AddressPatterns:
 		return strings.Join(value, " ")
 	case *time.Time:
@@ -71,7 +103,11 @@ func DefaultSettings() Settings {
 }
 
 // A Change gives a setting a new value, as text.
-type Change struct{ Name, Value string }
+type Change struct {
+	Name, Value string
+	// Items takes the place of Value where the caller has the items of a value apart already.
+	Items []string
+}
 
 // apply makes the changes, and returns the attributes that they name. After an error the settings are of no use.
 func (s *Settings) apply(changes []Change) (changed []Attribute, err error) {
@@ -79,32 +115,30 @@ func (s *Settings) apply(changes []Change) (changed []Attribute, err error) {
 	for i, a := range Attributes {
 		names[i] = a.Name
 	}
-	err = eachChange(changes, names, func(i int, text string) error {
-		if Attributes[i].parse == nil {
+	err = eachChange(changes, names, func(i int, change Change) error {
+		if Attributes[i].ReadOnly() {
 			return errors.New("it is read-only")
 		}
 		changed = append(changed, Attributes[i])
-		return Attributes[i].parse(s, text)
+		return Attributes[i].parse(s, change)
 	})
 	return changed, err
 }
 
 // eachChange calls apply with each change's place among the names, and joins all the faults.
-func eachChange(changes []Change, names []string, apply func(i int, text string) error) error {
+func eachChange(changes []Change, names []string, apply func(i int, change Change) error) error {
 	var faults []error
 	seen := map[int]bool{}
 	for _, change := range changes {
 		name := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(change.Name)), "-", "_")
 		switch i := slices.Index(names, name); {
 		case i < 0:
-			faults = append(faults, fmt.Errorf("unknown attribute %#q; %s", change.Name, config.Suggest(name, names)))
+			faults = append(faults, refusef("unknown attribute %#q; %s", change.Name, config.Suggest(name, names)))
 		case seen[i]:
-			faults = append(faults, fmt.Errorf("%s: it is given twice; give its whole value once", name))
+			faults = append(faults, refusef("%s: it is given twice; give its whole value once", name))
 		default:
 			seen[i] = true
-			if err := apply(i, change.Value); err != nil {
-				faults = append(faults, fmt.Errorf("%s: %w", name, err))
-			}
+			faults = append(faults, faultIn(name, apply(i, change)))
 		}
 	}
 	return errors.Join(faults...)

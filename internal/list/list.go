@@ -1,5 +1,5 @@
 // Package list is the model of mailing lists and its store: their attributes,
-// addresses, members and held posts.
+// addresses, members, users, bans and header matches.
 //
 // Every value is checked here, so the ways in to a list need no rules of their
 // own. A function makes its whole change or none of it, and one that needs a
@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -25,34 +24,44 @@ import (
 var (
 	// ErrNotFound says that no list has that id or posting address.
 	ErrNotFound = errors.New("no such list")
+	// ErrExists says that there is a list with that posting address.
+	ErrExists = refusef("exists already")
 	// ErrChanged says that a list was deleted, or took another post, after it was read.
 	ErrChanged = errors.New("the list has changed since it was read")
 )
 
 // A List is a mailing list as it was when it was read.
 type List struct {
-	Key        int64  // never reused, as an ID can be
-	ID         string // dev.lists.example.org
-	Name       string // dev
-	Host       string // lists.example.org, in canonical form
-	PostID     int    // the number of the next post
-	LastPostAt time.Time
-	CreatedAt  time.Time
+	Key       int64  // never reused, as an ID can be
+	ID        string // dev.lists.example.org
+	Name      string // dev
+	Host      string // lists.example.org, in canonical form
+	CreatedAt time.Time
+
+	PostID        int // the number of the next post
+	NextRequestID int // and of the next held post
+	LastPostAt    time.Time
+
+	Volume, NextDigestNumber int
+	DigestLastSentAt         time.Time
+
 	Settings
 }
 
-const listColumns = `key, id, name, host, post_id, last_post_at, created_at, settings`
+const listColumns = `key, id, name, host, created_at, post_id, next_request_id, last_post_at,
+	volume, next_digest_number, digest_last_sent_at, settings`
 
 func scanList(row pgx.CollectableRow) (*List, error) {
 	var (
-		l        List
-		lastPost pgtype.Timestamptz
-		stored   storedSettings
+		l                    List
+		lastPost, lastDigest pgtype.Timestamptz
+		stored               storedSettings
 	)
-	if err := row.Scan(&l.Key, &l.ID, &l.Name, &l.Host, &l.PostID, &lastPost, &l.CreatedAt, &stored); err != nil {
+	if err := row.Scan(&l.Key, &l.ID, &l.Name, &l.Host, &l.CreatedAt, &l.PostID, &l.NextRequestID, &lastPost,
+		&l.Volume, &l.NextDigestNumber, &lastDigest, &stored); err != nil {
 		return nil, err
 	}
-	l.LastPostAt, l.Settings = lastPost.Time, DefaultSettings()
+	l.LastPostAt, l.DigestLastSentAt, l.Settings = lastPost.Time, lastDigest.Time, DefaultSettings()
 	if err := stored.copyTo(&l.Settings); err != nil {
 		return nil, fmt.Errorf("list %s: %w", l.ID, err)
 	}
@@ -90,24 +99,29 @@ const maxName = 64 - len("-unsubscribe")
 
 // Create makes a list with the default settings, and its domain if need be.
 func Create(ctx context.Context, q database.Querier, postingAddress string) (*List, error) {
+	return Style{}.Create(ctx, q, postingAddress)
+}
+
+// Create is [Create] for a list of this style.
+func (style Style) Create(ctx context.Context, q database.Querier, postingAddress string) (*List, error) {
 	name, host, err := splitPostingAddress(postingAddress)
 	if err != nil {
-		return nil, fmt.Errorf("%#q cannot be a list's address: %w; write one such as dev@lists.example.org", postingAddress, err)
+		return nil, refusef("%#q cannot be a list's address: %w; write one such as dev@lists.example.org", postingAddress, err)
 	}
 	switch twin, err := Get(ctx, q, name+"."+host); {
 	case errors.Is(err, ErrNotFound):
 	case err != nil:
 		return nil, err
 	case twin.Host == host:
-		return nil, fmt.Errorf("the list %s exists already", twin.PostingAddress())
+		return nil, fmt.Errorf("the list %s %w", twin.PostingAddress(), ErrExists)
 	default:
-		return nil, fmt.Errorf("%s@%s would have the id %s, which the list %s has; choose another name", name, host, twin.ID, twin.PostingAddress())
+		return nil, refusef("%s@%s would have the id %s, which the list %s has; choose another name", name, host, twin.ID, twin.PostingAddress())
 	}
 
-	settings := DefaultSettings()
-	settings.DisplayName = strings.ToUpper(name[:1]) + name[1:]
-	settings.SubjectPrefix = "[" + settings.DisplayName + "] "
-
+	settings, err := style.settingsFor(name)
+	if err != nil {
+		return nil, err
+	}
 	var (
 		batch pgx.Batch
 		rival *string
@@ -126,7 +140,7 @@ func Create(ctx context.Context, q database.Querier, postingAddress string) (*Li
 		return nil, err
 	}
 	if rival != nil {
-		return nil, fmt.Errorf("%s@%s would share an address with the list %s@%[2]s; choose another name", name, host, *rival)
+		return nil, refusef("%s@%s would share an address with the list %s@%[2]s; choose another name", name, host, *rival)
 	}
 	return Get(ctx, q, name+"@"+host)
 }

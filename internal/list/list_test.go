@@ -112,32 +112,19 @@ func TestEachPostGetsANumberOfItsOwn(t *testing.T) {
 	}
 }
 
-func TestAHeldPostKeepsItsBytesWhateverTheyAre(t *testing.T) {
-	db, l := newList(t)
-	const junk = "a\x00\xff\\"
-	check(t, list.HoldPost(t.Context(), db, l, list.HeldPost{Sender: junk, Subject: junk, Reasons: []string{junk}, Message: []byte(junk)}))
-	var (
-		subject string
-		wire    []byte
-	)
-	check(t, db.QueryRow(t.Context(), `SELECT subject, message FROM pepsi.held_post`).Scan(&subject, &wire))
-	expect(t, []string{subject, string(wire)}, []string{"a\uFFFD\uFFFD\\", junk})
-}
-
 func TestAListMadeAgainInheritsNothing(t *testing.T) {
 	db, old := newList(t)
 	ctx := t.Context()
 	add(t, db, old, list.RoleMember, "anne@example.org")
-	check(t, list.HoldPost(ctx, db, old, list.HeldPost{}))
 	census, err := list.Count(ctx, db, old)
 	check(t, err)
-	expect(t, census, list.Census{Members: 1, HeldPosts: 1})
+	expect(t, census, list.Census{Members: 1})
 
 	check(t, list.Delete(ctx, db, old))
 	l := create(t, db, old.PostingAddress())
 	_, addErr := enrol(t, db, old, list.AddMembers, list.Enrolment{Role: list.RoleMember, People: people("bart@example.org")})
 	for _, err := range []error{
-		addErr, list.Delete(ctx, db, old), list.CountPost(ctx, db, old), list.HoldPost(ctx, db, old, list.HeldPost{}),
+		addErr, list.Delete(ctx, db, old), list.CountPost(ctx, db, old),
 		list.Set(ctx, db, old, changes("info=x")), list.NoteNonmembers(ctx, db, old, []string{"cris@example.org"}),
 	} {
 		expect(t, err, list.ErrChanged)

@@ -1,7 +1,9 @@
 package list
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -21,28 +23,8 @@ const (
 // Roles is every role.
 var Roles = []string{RoleMember, RoleOwner, RoleModerator, RoleNonmember}
 
-// A DeliveryMode is the form in which a member takes posts.
-type DeliveryMode string
-
-// The delivery modes.
-const (
-	Regular          DeliveryMode = "regular"
-	PlaintextDigests DeliveryMode = "plaintext_digests"
-	MIMEDigests      DeliveryMode = "mime_digests"
-	SummaryDigests   DeliveryMode = "summary_digests"
-)
-
-// A DeliveryStatus says whether a member gets mail and, if not, who stopped it.
-type DeliveryStatus string
-
-// The delivery statuses.
-const (
-	Enabled     DeliveryStatus = "enabled"
-	ByUser      DeliveryStatus = "by_user"
-	ByBounces   DeliveryStatus = "by_bounces"
-	ByModerator DeliveryStatus = "by_moderator"
-	Unknown     DeliveryStatus = "unknown"
-)
+// ErrNoMember says that there is no such membership.
+var ErrNoMember = refusef("no such member")
 
 // A Member is an address in one role on one list, with the preferences that are in effect for it.
 type Member struct {
@@ -57,56 +39,128 @@ type Member struct {
 	DeliveryMode       DeliveryMode   `json:"delivery_mode"`
 	DeliveryStatus     DeliveryStatus `json:"delivery_status"`
 	ReceiveOwnPostings bool           `json:"receive_own_postings"`
+	ReceiveListCopy    bool           `json:"receive_list_copy"`
+	AcknowledgePosts   bool           `json:"acknowledge_posts"`
 }
 
-// members is every membership of the list $1, whose language is $2. It is the one place where preferences fall back.
+// withLevels joins a membership m to its address a and its user u.
 //
-// LIMIT keeps the join a look-up for each row. A plan made with a large list in
+// LIMIT keeps each join a look-up for each row. A plan made with a large list in
 // mind would read all of the site's addresses for a small one.
-const members = `(
-	SELECT m.id, m.email, a.original_email, a.display_name, m.role,
-		coalesce(m.preferred_language, $2) AS preferred_language,
-		coalesce(m.moderation_action, '') AS moderation_action,
-		m.unsubscribe_serial,
-		coalesce(m.delivery_mode, 'regular') AS delivery_mode,
-		coalesce(m.delivery_status, 'enabled') AS delivery_status,
-		coalesce(m.receive_own_postings, true) AS receive_own_postings
-	FROM pepsi.member m, LATERAL (SELECT * FROM pepsi.address WHERE email = m.email LIMIT 1) a
-	WHERE m.list_key = $1
-) members`
+const withLevels = `
+	CROSS JOIN LATERAL (SELECT * FROM pepsi.address WHERE email = m.email LIMIT 1) a
+	LEFT JOIN LATERAL (SELECT * FROM pepsi.list_user WHERE id = a.user_id LIMIT 1) u ON true `
 
-// eachMember runs a query on [members], with its own arguments from $3 on.
-func eachMember(ctx context.Context, q database.Querier, l *List, visit func(Member) error, query string, args ...any) error {
-	var m Member
-	rows, _ := q.Query(ctx, query, append([]any{l.Key, l.PreferredLanguage}, args...)...)
-	_, err := pgx.ForEachRow(rows, []any{
-		&m.ID, &m.Address, &m.DeliverTo, &m.Name, &m.Role, &m.Language, (*string)(&m.ModerationAction),
-		&m.Serial, (*string)(&m.DeliveryMode), (*string)(&m.DeliveryStatus), &m.ReceiveOwnPostings,
-	}, func() error { return visit(m) })
+const (
+	inEffect      = `(coalesce(u.preferences, '{}') || a.preferences || m.preferences)`
+	nameInEffect  = `coalesce(nullif(a.display_name, ''), u.display_name, '')`
+	memberColumns = `m.id, m.email, a.original_email, ` + nameInEffect + `, m.role,
+		coalesce(m.moderation_action, ''), m.unsubscribe_serial, nullif(` + inEffect + `, '{}')`
+)
+
+// A memberRow takes [memberColumns].
+type memberRow struct {
+	Member
+	chosen []byte
+}
+
+func (r *memberRow) targets() []any {
+	return []any{&r.ID, &r.Address, &r.DeliverTo, &r.Name, &r.Role, (*string)(&r.ModerationAction), &r.Serial, &r.chosen}
+}
+
+// settle puts what the member has chosen over the defaults.
+func (r *memberRow) settle(listLanguage string) error {
+	r.Language, r.DeliveryMode, r.DeliveryStatus = listLanguage, systemMember.DeliveryMode, systemMember.DeliveryStatus
+	r.ReceiveOwnPostings, r.ReceiveListCopy, r.AcknowledgePosts = systemMember.ReceiveOwnPostings, systemMember.ReceiveListCopy, systemMember.AcknowledgePosts
+	if r.chosen == nil {
+		return nil
+	}
+	return json.Unmarshal(r.chosen, &r.Member)
+}
+
+// eachMember runs a query, given from after FROM, in which $1 is the list's key.
+func eachMember(ctx context.Context, q database.Querier, l *List, visit func(Member) error, from string, args ...any) error {
+	var row memberRow
+	rows, _ := q.Query(ctx, `SELECT `+memberColumns+` FROM `+from, append([]any{l.Key}, args...)...)
+	_, err := pgx.ForEachRow(rows, row.targets(), func() error {
+		if err := row.settle(l.PreferredLanguage); err != nil {
+			return err
+		}
+		return visit(row.Member)
+	})
 	return err
+}
+
+func collectMembers(ctx context.Context, q database.Querier, l *List, from string, args ...any) (found []Member, err error) {
+	err = eachMember(ctx, q, l, func(m Member) error { found = append(found, m); return nil }, from, args...)
+	return found, err
 }
 
 // EachMember visits those who have a role, in the order of their addresses. The connection is busy meanwhile.
 func EachMember(ctx context.Context, q database.Querier, l *List, role string, visit func(Member) error) error {
-	return eachMember(ctx, q, l, visit, `SELECT * FROM `+members+` WHERE role = $3 ORDER BY email`, role)
+	return eachMember(ctx, q, l, visit, `pepsi.member m`+withLevels+`WHERE m.list_key = $1 AND m.role = $2 ORDER BY m.email`, role)
 }
 
 // EachRecipient is [EachMember] for the members who get each post as it comes. It sees the list at one moment.
 func EachRecipient(ctx context.Context, q database.Querier, l *List, visit func(Member) error) error {
-	return eachMember(ctx, q, l, visit, `
-		SELECT * FROM `+members+`
-		WHERE role = 'member' AND delivery_mode = 'regular' AND delivery_status = 'enabled' ORDER BY email`)
+	return EachMember(ctx, q, l, RoleMember, func(m Member) error {
+		if m.DeliveryMode != Regular || m.DeliveryStatus != Enabled {
+			return nil
+		}
+		return visit(m)
+	})
 }
 
 // Memberships returns every role that the addresses have on the list, in the order of the addresses as given.
-func Memberships(ctx context.Context, q database.Querier, l *List, addresses []string) (found []Member, err error) {
+func Memberships(ctx context.Context, q database.Querier, l *List, addresses []string) ([]Member, error) {
 	// Asking for each role in turn gives either index a whole key.
-	err = eachMember(ctx, q, l, func(m Member) error { found = append(found, m); return nil }, `
-		SELECT found.*
-		FROM unnest($3::text[]) WITH ORDINALITY e (email, n), unnest($4::text[]) WITH ORDINALITY r (role, n),
-			LATERAL (SELECT * FROM `+members+` WHERE email = e.email AND role = r.role LIMIT 1) found
+	return collectMembers(ctx, q, l, `
+		unnest($2::text[]) WITH ORDINALITY e (email, n), unnest($3::text[]) WITH ORDINALITY r (role, n),
+		LATERAL (SELECT * FROM pepsi.member WHERE list_key = $1 AND role = r.role AND email = e.email LIMIT 1) m`+withLevels+`
 		ORDER BY e.n, r.n`, canonical(addresses), Roles)
-	return found, err
+}
+
+// PostingMember returns the member whom a post is from, or nil. Each sender
+// is tried in turn: as a member's address, then as another address of a member's user.
+func PostingMember(ctx context.Context, q database.Querier, l *List, senders []string) (*Member, error) {
+	found, err := collectMembers(ctx, q, l, `
+		unnest($2::text[]) WITH ORDINALITY s (email, n),
+		LATERAL (
+			SELECT s.email COLLATE "C" AS email
+			UNION ALL
+			SELECT email FROM pepsi.address WHERE user_id = (SELECT user_id FROM pepsi.address WHERE email = s.email)
+		) known,
+		LATERAL (SELECT * FROM pepsi.member WHERE list_key = $1 AND role = 'member' AND email = known.email LIMIT 1) m`+withLevels+`
+		ORDER BY s.n, m.email <> s.email, m.email LIMIT 1`, canonical(senders))
+	if err != nil || found == nil {
+		return nil, err
+	}
+	return &found[0], nil
+}
+
+// Administrators returns the owners and moderators in the order of their addresses. One who is both comes as an owner.
+func Administrators(ctx context.Context, q database.Querier, l *List) ([]Member, error) {
+	found, err := collectMembers(ctx, q, l, `
+		unnest(ARRAY['owner', 'moderator']) WITH ORDINALITY r (role, n),
+		LATERAL (SELECT * FROM pepsi.member WHERE list_key = $1 AND role = r.role OFFSET 0) m`+withLevels+`
+		ORDER BY m.email, r.n`)
+	return slices.CompactFunc(found, func(a, b Member) bool { return a.Address == b.Address }), err
+}
+
+// MembersByID returns those of the memberships that the list still has, in the order given.
+func MembersByID(ctx context.Context, q database.Querier, l *List, ids []int64) ([]Member, error) {
+	return collectMembers(ctx, q, l, `
+		unnest($2::bigint[]) WITH ORDINALITY i (id, n), LATERAL (SELECT * FROM pepsi.member WHERE id = i.id LIMIT 1) m`+withLevels+`
+		WHERE m.list_key = $1 ORDER BY i.n`, ids)
+}
+
+// MemberByID returns one membership of the list, or [ErrNoMember].
+func MemberByID(ctx context.Context, q database.Querier, l *List, id int64) (Member, error) {
+	found, err := MembersByID(ctx, q, l, []int64{id})
+	if err != nil || found == nil {
+		return Member{}, cmp.Or(err, ErrNoMember)
+	}
+	return found[0], nil
 }
 
 // NoteNonmembers gives the role nonmember to each address that is not a member.

@@ -10,59 +10,23 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"pepsi/internal/config"
 	"pepsi/internal/database"
 	"pepsi/internal/mail/address"
 	"pepsi/internal/mail/message"
 )
 
-// memberSettings are what can be set for one membership. Each name is a column of pepsi.member.
-var memberSettings = map[string]func(string) (*string, error){
-	"delivery_mode":        nullable(choice(Regular, PlaintextDigests, MIMEDigests, SummaryDigests)),
-	"delivery_status":      nullable(choice(Enabled, ByUser, ByBounces, ByModerator, Unknown)),
-	"moderation_action":    nullable(action),
-	"preferred_language":   nullable(language),
-	"receive_own_postings": nullable(boolean),
-}
-
-// nullable reads no text as no value, which leaves the setting to the list or the system.
-func nullable[T any](s syntax[T]) func(string) (*string, error) {
-	return func(text string) (*string, error) {
-		if text == "" {
-			return nil, nil
-		}
-		value, err := s.parse(text)
-		return new(format(value)), err
-	}
-}
-
-// MemberSettings are new values for some of a membership's settings. The zero value sets none.
-type MemberSettings struct{ columns map[string]*string }
-
-// ParseMemberSettings checks changes to a membership, and names every fault.
-func ParseMemberSettings(changes []Change) (MemberSettings, error) {
-	names := slices.Sorted(maps.Keys(memberSettings))
-	columns := map[string]*string{}
-	err := eachChange(changes, names, func(i int, text string) (err error) {
-		columns[names[i]], err = memberSettings[names[i]](text)
-		return err
-	})
-	return MemberSettings{columns}, err
-}
-
 // ParseRole reads the name of a role.
-func ParseRole(text string) (string, error) { return config.OneOf(Roles...)(text) }
+func ParseRole(text string) (string, error) { return choice(Roles...).parse(text) }
 
 // SetMember changes one membership.
 func SetMember(ctx context.Context, q database.Querier, l *List, role, addr string, settings MemberSettings) error {
 	tag, err := q.Exec(ctx, `
-		UPDATE pepsi.member m SET (delivery_mode, delivery_status, moderation_action, preferred_language, receive_own_postings) = (
-			SELECT delivery_mode, delivery_status, moderation_action, preferred_language, receive_own_postings
-			FROM jsonb_populate_record(m, coalesce($4::jsonb, '{}'))
-		)
-		WHERE list_key = $1 AND role = $2 AND email = $3`, l.Key, role, storable(address.Canonical(addr)), settings.columns)
+		UPDATE pepsi.member SET
+			preferences = jsonb_strip_nulls(preferences || coalesce($4::jsonb, '{}')),
+			moderation_action = nullif(coalesce($5, moderation_action), '')
+		WHERE list_key = $1 AND role = $2 AND email = $3`, l.Key, role, storable(address.Canonical(addr)), settings.choices, settings.action)
 	if err == nil && tag.RowsAffected() == 0 {
-		return fmt.Errorf("%#q is not among the %ss of %s", addr, role, l.PostingAddress())
+		return refusef("%#q is not among the %ss of %s", addr, role, l.PostingAddress())
 	}
 	return err
 }
@@ -96,7 +60,8 @@ type Tally struct{ Added, Removed, Unchanged int }
 const enrolmentBatch = 5000
 
 // AddMembers carries out an enrolment. A name that it gives replaces the one
-// that the site has for that address. It sends no mail.
+// that the site has for that address. It is the operator's word: the addresses
+// count as verified, no policy or ban is asked, and no mail is sent.
 func AddMembers(ctx context.Context, tx pgx.Tx, l *List, e Enrolment) (Tally, error) {
 	people, err := l.index(e.People)
 	if err != nil {
@@ -111,23 +76,27 @@ func AddMembers(ctx context.Context, tx pgx.Tx, l *List, e Enrolment) (Tally, er
 		if err := register(ctx, tx, emails, people); err != nil {
 			return Tally{}, err
 		}
-		tag, err := tx.Exec(ctx, `
-			INSERT INTO pepsi.member (list_key, role, email, delivery_mode, delivery_status, moderation_action, preferred_language, receive_own_postings)
-			SELECT $1, $2, e.email, delivery_mode, delivery_status,
-				coalesce(moderation_action, CASE WHEN $2 IN ('owner', 'moderator') THEN 'accept' END),
-				preferred_language, receive_own_postings
-			FROM unnest($3::text[]) e (email), jsonb_populate_record(NULL::pepsi.member, $4)
-			ON CONFLICT DO NOTHING`, l.Key, e.Role, emails, e.Settings.columns)
+		added, err := insertMembers(ctx, tx, l, e.Role, emails, e.Settings)
 		if err != nil {
 			return Tally{}, err
 		}
-		tally.Added += int(tag.RowsAffected())
-		tally.Unchanged += len(emails) - int(tag.RowsAffected())
+		tally.Added += added
+		tally.Unchanged += len(emails) - added
 		if e.Progress != nil {
 			e.Progress(tally.Added+tally.Unchanged, len(people))
 		}
 	}
 	return tally, nil
+}
+
+// insertMembers gives a role to the stored addresses that lack it, and counts them.
+func insertMembers(ctx context.Context, tx pgx.Tx, l *List, role string, emails []string, settings MemberSettings) (int, error) {
+	tag, err := tx.Exec(ctx, `
+		INSERT INTO pepsi.member (list_key, role, email, preferences, moderation_action)
+		SELECT $1, $2, unnest($3::text[]), jsonb_strip_nulls(coalesce($4::jsonb, '{}')),
+			coalesce(nullif($5, ''), CASE WHEN $2 IN ('owner', 'moderator') THEN 'accept' END)
+		ON CONFLICT DO NOTHING`, l.Key, role, emails, settings.choices, settings.action)
+	return int(tag.RowsAffected()), err
 }
 
 // index checks people, and keys them by canonical address. Of duplicates, the first spelling and the first name count.
@@ -150,21 +119,28 @@ func (l *List) index(people []message.Mailbox) (map[string]message.Mailbox, erro
 	return index, errors.Join(faults...)
 }
 
-// register stores addresses. One that is in use keeps its spelling, since mail goes to that.
+// register stores verified addresses, each with a user. One that is in use keeps its spelling, since mail goes to that.
 func register(ctx context.Context, tx pgx.Tx, emails []string, people map[string]message.Mailbox) error {
 	spellings, names := make([]string, len(emails)), make([]string, len(emails))
 	for i, email := range emails {
 		spellings[i], names[i] = people[email].Address, people[email].Name
 	}
 	_, err := tx.Exec(ctx, `
-		INSERT INTO pepsi.address AS a (email, original_email, display_name)
-		SELECT * FROM unnest($1::text[], $2::text[], $3::text[])
-		ON CONFLICT (email) DO UPDATE SET
-			display_name = coalesce(nullif(excluded.display_name, ''), a.display_name),
-			original_email = coalesce(
-				(SELECT a.original_email FROM pepsi.member WHERE email = a.email AND role <> 'nonmember' LIMIT 1),
-				excluded.original_email)
-		WHERE excluded.original_email <> a.original_email OR excluded.display_name NOT IN ('', a.display_name)`,
+		WITH stored AS (
+			INSERT INTO pepsi.address AS a (email, original_email, display_name, user_id, verified_at)
+			SELECT *, nextval('pepsi.list_user_id_seq'), now() FROM unnest($1::text[], $2::text[], $3::text[])
+			ON CONFLICT (email) DO UPDATE SET
+				display_name = coalesce(nullif(excluded.display_name, ''), a.display_name),
+				original_email = coalesce(
+					(SELECT a.original_email FROM pepsi.member WHERE email = a.email AND role <> 'nonmember' LIMIT 1),
+					excluded.original_email),
+				user_id = coalesce(a.user_id, excluded.user_id),
+				verified_at = coalesce(a.verified_at, now())
+			WHERE excluded.original_email <> a.original_email OR excluded.display_name NOT IN ('', a.display_name)
+				OR a.user_id IS NULL OR a.verified_at IS NULL
+			RETURNING user_id, display_name
+		)
+		INSERT INTO pepsi.list_user (id, display_name) SELECT * FROM stored ON CONFLICT (id) DO NOTHING`,
 		emails, spellings, names)
 	return err
 }

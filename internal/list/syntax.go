@@ -3,26 +3,48 @@ package list
 import (
 	"errors"
 	"fmt"
+	"math"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"pepsi/internal/config"
+	"pepsi/internal/list/password"
 )
 
-// A syntax is how the values of one type are written.
+// A syntax is how the values of one type are written. It has either parse, or split and parseItems.
 type syntax[T any] struct {
-	name  string
-	parse func(string) (T, error)
+	name       string
+	parse      func(string) (T, error)
+	split      func(string) []string
+	parseItems func([]string) (T, error)
+}
+
+func (s syntax[T]) read(change Change) (value T, err error) {
+	switch {
+	case s.parse == nil && change.Items == nil:
+		return s.parseItems(s.split(change.Value))
+	case s.parse == nil:
+		return s.parseItems(change.Items)
+	case change.Items == nil:
+		return s.parse(change.Value)
+	case len(change.Items) == 1:
+		return s.parse(change.Items[0])
+	}
+	return value, errors.New("it takes one value")
 }
 
 var (
-	boolean         = syntax[bool]{"boolean", config.Bool}
-	line            = syntax[string]{"line", parseLine}
-	paragraphs      = syntax[string]{"text", parseParagraphs}
-	language        = syntax[string]{"language", parseLanguage}
-	optionalAddress = syntax[string]{"address", parseOptionalAddress}
-	patterns        = syntax[AddressPatterns]{"patterns", parsePatterns}
+	boolean         = syntax[bool]{name: "boolean", parse: ParseBool}
+	count           = syntax[int]{name: "number", parse: config.AtLeast(0)}
+	integer         = syntax[int]{name: "number", parse: config.AtLeast(math.MinInt32)}
+	kibibytes       = syntax[int]{name: "KiB", parse: parseKibibytes}
+	decimal         = syntax[float64]{name: "decimal", parse: parseDecimal}
+	line            = syntax[string]{name: "line", parse: parseLine}
+	paragraphs      = syntax[string]{name: "text", parse: parseParagraphs}
+	optionalAddress = syntax[string]{name: "address", parse: parseOptionalAddress}
+	secret          = syntax[string]{name: "password", parse: hashPassword}
 )
 
 func choice[T ~string](values ...T) syntax[T] {
@@ -30,10 +52,24 @@ func choice[T ~string](values ...T) syntax[T] {
 	for i, value := range values {
 		words[i] = string(value)
 	}
-	return syntax[T]{strings.Join(words, "|"), func(text string) (T, error) {
+	return syntax[T]{name: strings.Join(words, "|"), parse: func(text string) (T, error) {
 		word, err := config.OneOf(words...)(text)
-		return T(word), err
+		if err != nil {
+			return "", &ChoiceError{err, words}
+		}
+		return T(word), nil
 	}}
+}
+
+// ParseBool reads yes or no, in any of the ways that Mailman allows.
+func ParseBool(text string) (bool, error) {
+	switch strings.ToLower(text) {
+	case "enable", "enabled":
+		return true, nil
+	case "disable", "disabled":
+		return false, nil
+	}
+	return config.Bool(text)
 }
 
 // Every post reads its list's settings, and may carry a line in a header.
@@ -66,17 +102,20 @@ func checkText(text string, limit int) error {
 	return nil
 }
 
-// languages are the codes that Mailman and its clients know.
-var languages = strings.Fields(`ar ast bg ca cs da de el en es et eu fi fr he hr hu ia it ja ko lt nl no
-	pl pt pt_BR ro ru sk sl sr sv tr uk vi zh_CN zh_TW`)
-
-func parseLanguage(text string) (string, error) {
-	for _, code := range languages {
-		if strings.EqualFold(code, strings.ReplaceAll(text, "-", "_")) {
-			return code, nil
-		}
+func parseDecimal(text string) (float64, error) {
+	if n, err := strconv.ParseFloat(text, 64); err == nil && n >= 0 && n <= math.MaxInt32 {
+		return n, nil
 	}
-	return "", fmt.Errorf("%#q will not do; write one of %s", text, strings.Join(languages, ", "))
+	return 0, fmt.Errorf("%#q will not do; write a number from 0 up, such as 30 or 2.5", text)
+}
+
+// hashPassword trims the text, as the one in a post is trimmed. A blank one is no password.
+func hashPassword(text string) (string, error) {
+	text, err := parseLine(strings.TrimSpace(text))
+	if err != nil || text == "" {
+		return "", err
+	}
+	return password.Hash(text), nil
 }
 
 func parseKibibytes(text string) (int, error) {
@@ -93,3 +132,6 @@ func parseOptionalAddress(text string) (string, error) {
 	}
 	return config.Address(text)
 }
+
+// ParseText checks an owner's text of any number of lines, and ends them with LF.
+func ParseText(text string) (string, error) { return parseParagraphs(text) }

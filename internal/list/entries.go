@@ -1,0 +1,90 @@
+package list
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"pepsi/internal/mail/address"
+)
+
+// Words are media types or file name extensions.
+type Words []string
+
+// MarshalJSON writes an array, also for no words.
+func (w Words) MarshalJSON() ([]byte, error) { return json.Marshal(append([]string{}, w...)) }
+
+var (
+	words            = several[Words]("words", splitEntries, parseWord)
+	patterns         = several[AddressPatterns]("patterns", splitEntries, parsePattern)
+	patternsAndLists = several[AddressPatterns]("patterns", splitEntries, parsePatternOrList)
+	aliases          = sorted(several[AddressPatterns]("patterns", splitEntries, parseAlias))
+)
+
+// several is the syntax of a value that has items. It leaves out blank ones, and names every wrong one.
+func several[S ~[]E, E any](name string, split func(string) []string, parseItem func(string) (E, error)) syntax[S] {
+	return syntax[S]{name: name, split: split, parseItems: func(items []string) (all S, _ error) {
+		if _, err := parseParagraphs(strings.Join(items, "\n")); err != nil {
+			return nil, err
+		}
+		var wrong []string
+		for _, text := range items {
+			if text = strings.TrimSpace(text); text == "" {
+				continue
+			}
+			item, err := parseItem(text)
+			if all = append(all, item); err != nil {
+				wrong = append(wrong, err.Error())
+			}
+		}
+		if wrong != nil {
+			return nil, errors.New(strings.Join(wrong, "; "))
+		}
+		return all, nil
+	}}
+}
+
+// sorted keeps the items in order, and each once.
+func sorted[S ~[]string](s syntax[S]) syntax[S] {
+	parse := s.parseItems
+	s.parseItems = func(items []string) (S, error) {
+		all, err := parse(items)
+		slices.Sort(all)
+		return slices.Compact(all), err
+	}
+	return s
+}
+
+// parseWord returns the form in which the filter sees a type or an extension.
+func parseWord(text string) (string, error) {
+	word := strings.ToLower(strings.TrimPrefix(text, "."))
+	if word == "" || strings.ContainsFunc(word, func(r rune) bool { return r == '*' || unicode.IsSpace(r) }) {
+		return "", fmt.Errorf("%#q will not do; write a type such as image or text/html, or an extension such as exe", text)
+	}
+	return word, nil
+}
+
+func parsePattern(text string) (string, error) {
+	if _, err := parseLine(text); err != nil {
+		return "", fmt.Errorf("%.40q will not do: %w", text, err)
+	}
+	return text, checkEntry(text)
+}
+
+func parsePatternOrList(text string) (string, error) {
+	if other, ok := strings.CutPrefix(text, "@"); ok && address.Check(other) == nil {
+		return text, nil
+	}
+	return parsePattern(text)
+}
+
+// parseAlias lower-cases an address, but not an expression, where \S would become \s.
+func parseAlias(text string) (string, error) {
+	if !isExpression(text) {
+		text = strings.ToLower(text)
+	}
+	return parsePattern(text)
+}

@@ -1,0 +1,103 @@
+package list
+
+import (
+	"encoding/json"
+	"slices"
+)
+
+// A DeliveryMode is the form in which a member takes posts.
+type DeliveryMode string
+
+// The delivery modes.
+const (
+	Regular          DeliveryMode = "regular"
+	PlaintextDigests DeliveryMode = "plaintext_digests"
+	MIMEDigests      DeliveryMode = "mime_digests"
+	SummaryDigests   DeliveryMode = "summary_digests"
+)
+
+// A DeliveryStatus says whether a member gets mail and, if not, who stopped it.
+type DeliveryStatus string
+
+// The delivery statuses.
+const (
+	Enabled     DeliveryStatus = "enabled"
+	ByUser      DeliveryStatus = "by_user"
+	ByBounces   DeliveryStatus = "by_bounces"
+	ByModerator DeliveryStatus = "by_moderator"
+	Unknown     DeliveryStatus = "unknown"
+)
+
+// A Preference is a choice that a membership, an address or a user can make. The first of those to make it wins.
+type Preference struct {
+	Name    string
+	Default any // a bool or a string
+	parse   func(string) (any, error)
+}
+
+func preference[T any](name string, s syntax[T], fallback T) Preference {
+	return Preference{name, fallback, func(text string) (any, error) { return s.parse(text) }}
+}
+
+// Preferences is every preference. For a member, the list's language takes the place of the default.
+var Preferences = []Preference{
+	preference("acknowledge_posts", boolean, systemMember.AcknowledgePosts),
+	preference("delivery_mode", choice(Regular, PlaintextDigests, MIMEDigests, SummaryDigests), systemMember.DeliveryMode),
+	preference("delivery_status", choice(Enabled, ByUser, ByBounces, ByModerator, Unknown), systemMember.DeliveryStatus),
+	preference("hide_address", boolean, true), // only stored
+	preference("preferred_language", languageCode, systemMember.Language),
+	preference("receive_list_copy", boolean, systemMember.ReceiveListCopy),
+	preference("receive_own_postings", boolean, systemMember.ReceiveOwnPostings),
+}
+
+// systemMember has chosen nothing.
+var systemMember = Member{Language: "en", DeliveryMode: Regular, DeliveryStatus: Enabled, ReceiveListCopy: true, ReceiveOwnPostings: true}
+
+// PreferenceNames returns the names of [Preferences].
+func PreferenceNames() (names []string) {
+	for _, p := range Preferences {
+		names = append(names, p.Name)
+	}
+	return names
+}
+
+// Choices are preferences by name, each in JSON. As a change, null unsets one.
+type Choices map[string]json.RawMessage
+
+// ParseChoices checks changes to preferences, and names every fault. No text unsets one.
+func ParseChoices(changes []Change) (Choices, error) {
+	choices := Choices{}
+	return choices, eachChange(changes, PreferenceNames(), choices.parse)
+}
+
+func (c Choices) parse(i int, change Change) (err error) {
+	var value any
+	if change.Value != "" {
+		if value, err = Preferences[i].parse(change.Value); err != nil {
+			return err
+		}
+	}
+	c[Preferences[i].Name], err = json.Marshal(value)
+	return err
+}
+
+// MemberSettings are new values for some of a membership's preferences, or for its moderation action. The zero value sets none.
+type MemberSettings struct {
+	choices Choices
+	action  *Action // empty to unset it
+}
+
+// ParseMemberSettings checks changes to a membership, and names every fault. No text unsets a setting.
+func ParseMemberSettings(changes []Change) (MemberSettings, error) {
+	s := MemberSettings{choices: Choices{}}
+	err := eachChange(changes, slices.Concat(PreferenceNames(), []string{"moderation_action"}), func(i int, change Change) (err error) {
+		if i < len(Preferences) {
+			return s.choices.parse(i, change)
+		}
+		if s.action = new(Action); change.Value != "" {
+			*s.action, err = action.parse(change.Value)
+		}
+		return err
+	})
+	return s, err
+}

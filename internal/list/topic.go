@@ -1,0 +1,62 @@
+package list
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// A Topic labels the posts that match it.
+type Topic struct {
+	Name        string `json:"name"`
+	Pattern     string `json:"pattern"` // a Python regular expression on each line, of which any may match
+	Description string `json:"description"`
+}
+
+// Topics are a list's topics.
+type Topics []Topic
+
+// MarshalJSON writes an array, also for no topics.
+func (t Topics) MarshalJSON() ([]byte, error) { return json.Marshal(append([]Topic{}, t...)) }
+
+var topics = several[Topics]("topics", splitTopics, parseTopic)
+
+// splitTopics cuts a JSON array into its objects, and other text into lines.
+func splitTopics(text string) (items []string) {
+	var objects []json.RawMessage
+	if json.Unmarshal([]byte(text), &objects) != nil {
+		return strings.Split(text, "\n")
+	}
+	for _, object := range objects {
+		items = append(items, string(object))
+	}
+	return items
+}
+
+func parseTopic(text string) (t Topic, err error) {
+	if strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
+		decoder := json.NewDecoder(strings.NewReader(text))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(&t); err != nil {
+			return t, fmt.Errorf("cannot read the JSON: %w", err)
+		}
+	} else {
+		t.Name, t.Pattern, _ = strings.Cut(text, ":")
+	}
+	t.Name, t.Pattern = strings.TrimSpace(t.Name), strings.TrimSpace(strings.ReplaceAll(t.Pattern, "\r\n", "\n"))
+	if t.Name == "" || t.Pattern == "" {
+		return t, fmt.Errorf("%#q will not do; write a name and a pattern, such as bugs: crash|panic", text)
+	}
+	_, err = parseLine(t.Name)
+	err = errors.Join(err, checkText(t.Pattern, maxText), checkText(t.Description, maxText))
+	for alternative := range strings.SplitSeq(t.Pattern, "\n") {
+		if err == nil {
+			err = CheckExpression(alternative)
+		}
+	}
+	if err != nil {
+		return t, fmt.Errorf("the topic %#q: %w", t.Name, err)
+	}
+	return t, nil
+}
