@@ -142,3 +142,8 @@ func IsBadData(err error) bool {
 	code := Code(err)
 	return strings.HasPrefix(code, "22") || strings.HasPrefix(code, "54")
 }
+
+// Text replaces what a text column refuses.
+func Text(text string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\uFFFD"), "\uFFFD")
+}

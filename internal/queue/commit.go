@@ -83,14 +83,20 @@ func (q *Queue) Commit(ctx context.Context, steps []Step) error {
 
 // Insert stores new messages, all or none, and returns the ids of their rows.
 func (q *Queue) Insert(ctx context.Context, messages []Message) (ids []int64, err error) {
+	return InsertIn(ctx, q.db, messages...)
+}
+
+// InsertIn is [Queue.Insert] as a part of the caller's transaction.
+func InsertIn(ctx context.Context, db database.Querier, messages ...Message) (ids []int64, err error) {
 	var c changes
 	for _, m := range messages {
 		c.inserts = append(c.inserts, c.row(m, Message{}))
 	}
-	batch, err := c.statements(ctx, q.db, &ids)
+	batch, err := c.statements(ctx, db, &ids)
 	if err != nil {
 		return nil, err
 	}
 	batch.Queue(notify)
-	return ids, q.db.SendBatch(ctx, batch).Close()
+	err = db.SendBatch(ctx, batch).Close()
+	return ids, err
 }

@@ -50,19 +50,9 @@ func subject(outcomes []outcome) string {
 
 // explanation is the report's first part, for people. Whatever is not in our own words is indented.
 func (r Report) explanation(outcomes []outcome, original *message.Header, whole bool) part {
-	var text page
-	text.paragraph("", "This is an automatic report from the mail system at "+hostName(r.Hostname)+".")
-	for _, wording := range wordings {
-		if has(outcomes, wording.action) {
-			text.gap()
-			text.paragraph("", wording.opening)
-		}
-		for _, o := range outcomes {
-			if o.Action == wording.action {
-				text.gap()
-				o.explain(&text)
-			}
-		}
+	text := page(message.Normalize([]byte(r.Params.Explanation)))
+	if len(text) == 0 {
+		r.explain(&text, outcomes)
 	}
 	text.gap()
 	if whole {
@@ -77,6 +67,22 @@ func (r Report) explanation(outcomes []outcome, original *message.Header, whole 
 		text.paragraph("  ", "Arrived: "+r.Arrived.Format(time.RFC1123Z))
 	}
 	return encodedPart("text/plain; charset=utf-8", text)
+}
+
+func (r Report) explain(text *page, outcomes []outcome) {
+	text.paragraph("", "This is an automatic report from the mail system at "+hostName(r.Hostname)+".")
+	for _, wording := range wordings {
+		if has(outcomes, wording.action) {
+			text.gap()
+			text.paragraph("", wording.opening)
+		}
+		for _, o := range outcomes {
+			if o.Action == wording.action {
+				text.gap()
+				o.explain(text)
+			}
+		}
+	}
 }
 
 func (o outcome) explain(text *page) {

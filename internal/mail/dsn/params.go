@@ -13,6 +13,8 @@ type Params struct {
 	Ret   string      `json:"ret,omitempty"`   // FULL, HDRS or empty
 	EnvID string      `json:"envid,omitempty"` // decoded from xtext
 	Rcpt  []Recipient `json:"rcpt,omitempty"`  // parallel to the envelope's recipients
+	// Explanation is no parameter of the sender's: it takes the place of the report's own words.
+	Explanation string `json:"explanation,omitempty"`
 }
 
 // For returns the parameters of the i-th recipient, which are zero if the

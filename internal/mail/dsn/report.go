@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -51,8 +50,6 @@ func (r Report) Compose() ([]byte, error) {
 	return write(r.header(authors[0], outcomes, original), parts)
 }
 
-var messageID = regexp.MustCompile(`^<[!-;=?-~]{1,250}>$`)
-
 func (r Report) header(author message.Mailbox, outcomes []outcome, original *message.Header) *message.Header {
 	if author.Name == "" {
 		author.Name = "Mail Delivery System"
@@ -63,10 +60,7 @@ func (r Report) header(author message.Mailbox, outcomes []outcome, original *mes
 	h.Add("Subject", subject(outcomes))
 	h.Add("Date", r.Now.Format(time.RFC1123Z))
 	h.Add("Message-ID", message.NewID(hostName(r.Hostname)))
-	if id := original.Get("Message-ID"); messageID.MatchString(id) {
-		h.Add("In-Reply-To", id)
-		h.Add("References", id)
-	}
+	h.ReplyTo(original)
 	h.Add("Auto-Submitted", "auto-replied")
 	h.Add("MIME-Version", "1.0")
 	return h

@@ -153,7 +153,7 @@ func (h *Header) Set(name, value string) {
 }
 
 // SetText sets an unstructured field such as Subject, with UTF-8 encoded words where it needs them.
-func (h *Header) SetText(name, text string) { h.Set(name, encodeText(text)) }
+func (h *Header) SetText(name, text string) { h.Set(name, EncodeText(text)) }
 
 // Del removes every field of that name.
 func (h *Header) Del(name string) {

@@ -81,9 +81,9 @@ func clean(s string) string {
 	}, s)
 }
 
-// encodeText encodes from the first word that needs it to the last, so that a
-// subject's prefix stays legible to filters that do not decode.
-func encodeText(text string) string {
+// EncodeText undoes [DecodeText]. It encodes from the first word that needs it to
+// the last, so that a subject's prefix stays legible to filters that do not decode.
+func EncodeText(text string) string {
 	words := strings.Split(strings.Trim(clean(text), " "), " ")
 	first := slices.IndexFunc(words, needsEncoding)
 	if first < 0 {

@@ -75,7 +75,7 @@ func (b *bouncer) describe(job *stage.Job) dsn.Report {
 	report := dsn.Report{
 		Hostname: b.site.Ingress.Hostname, From: "MAILER-DAEMON@" + address.Domain(b.site.Postmaster), To: job.From,
 		Arrived: job.Created, Now: time.Now(),
-		Params: dsn.Params{Ret: params.Ret, EnvID: params.EnvID},
+		Params: dsn.Params{Ret: params.Ret, EnvID: params.EnvID, Explanation: params.Explanation},
 		Header: job.Content.Header, MaxReturn: b.maxReturn,
 	}
 	for i, to := range job.To {

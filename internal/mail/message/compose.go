@@ -1,0 +1,67 @@
+package message
+
+import (
+	"crypto/rand"
+	"regexp"
+	"slices"
+	"unicode/utf8"
+)
+
+// NewMultipart returns a multipart of a subtype such as "mixed".
+func NewMultipart(subtype string, parts ...*Part) *Part {
+	boundary := "=_" + rand.Text()
+	p := newContainer("multipart/"+subtype+`; boundary="`+boundary+`"`, parts)
+	p.boundary = boundary
+	return p
+}
+
+// Enclose returns an inline message/rfc822 part that holds a message as it is.
+func Enclose(m *Part) *Part {
+	p := newContainer("message/rfc822", []*Part{m})
+	p.Header.Add("Content-Disposition", "inline")
+	return p
+}
+
+// newContainer labels a part with the widest encoding in it (RFC 2045 6.4).
+func newContainer(contentType string, children []*Part) *Part {
+	p := &Part{Header: new(Header), Children: children}
+	p.Header.Add("Content-Type", contentType)
+	for part := range p.Walk() {
+		if has8Bit(part.Header.Bytes()) || has8Bit(part.body) {
+			p.Header.Add("Content-Transfer-Encoding", "8bit")
+			break
+		}
+	}
+	return p
+}
+
+func has8Bit(data []byte) bool {
+	return slices.ContainsFunc(data, func(c byte) bool { return c >= utf8.RuneSelf })
+}
+
+// NewMessage returns a message with the fields of a header, and the content of a part.
+func NewMessage(h *Header, content *Part) *Part {
+	m := &Part{Header: h, isMessage: true}
+	m.SetContent(content)
+	return m
+}
+
+// FirstText returns the first text/plain part at or below p, or nil.
+func (p *Part) FirstText() *Part {
+	for part := range p.Walk() {
+		if part.MediaType() == "text/plain" {
+			return part
+		}
+	}
+	return nil
+}
+
+var messageID = regexp.MustCompile(`^<[!-;=?-~]{1,250}>$`)
+
+// ReplyTo puts a new message in the thread of another, if that has a well-formed id.
+func (h *Header) ReplyTo(original *Header) {
+	if id := original.Get("Message-ID"); messageID.MatchString(id) {
+		h.Add("In-Reply-To", id)
+		h.Add("References", id)
+	}
+}
