@@ -2,7 +2,6 @@ package list
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -84,24 +83,6 @@ func compile(source string) (*pyregexp.Regexp, error) {
 	}
 	compiled.Add(source, expression)
 	return expression, nil
-}
-
-func parsePatterns(text string) (AddressPatterns, error) {
-	text, err := parseParagraphs(text)
-	if err != nil {
-		return nil, err
-	}
-	entries := splitEntries(text)
-	var wrong []string
-	for _, entry := range entries {
-		if err := checkEntry(entry); err != nil {
-			wrong = append(wrong, err.Error())
-		}
-	}
-	if wrong != nil {
-		return nil, errors.New(strings.Join(wrong, "; "))
-	}
-	return entries, nil
 }
 
 func checkEntry(entry string) error {
