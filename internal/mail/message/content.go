@@ -112,13 +112,17 @@ func (p *Part) setText(text string) {
 
 // isPlain reports whether text is valid as 7bit and has no line that might be a delimiter.
 func isPlain(text []byte) bool {
+	return !mightDelimit(text) && FitsSMTP(text) && address.IsASCII(string(text))
+}
+
+func mightDelimit(text []byte) bool {
 	for line := range bytes.Lines(text) {
 		rest, dashes := bytes.CutPrefix(line, []byte("--"))
 		if dashes && len(bytes.Trim(rest, " \t\r\n")) > 0 {
-			return false
+			return true
 		}
 	}
-	return FitsSMTP(text) && address.IsASCII(string(text))
+	return false
 }
 
 func (p *Part) setBody(encoding string, body []byte) {
