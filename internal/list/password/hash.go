@@ -20,18 +20,18 @@ const rounds = 50_000
 
 // Hash returns the sha512_crypt hash of a password, with a random salt. The hash
 // of a password that is empty or longer than [MaxLength] never verifies.
-func Hash(clear string) string {
+func Hash(password string) string {
 	setting := fmt.Sprintf("%srounds=%d$%s", sha512_crypt.MagicPrefix, rounds, rand.Text()[:sha512_crypt.SaltLenMax])
 	// Generate fails only for a malformed setting.
-	hash, _ := sha512_crypt.New().Generate([]byte(clear[:min(len(clear), MaxLength+1)]), []byte(setting))
+	hash, _ := sha512_crypt.New().Generate([]byte(password[:min(len(password), MaxLength+1)]), []byte(setting))
 	return hash
 }
 
-// Verify reports whether clear is the password behind a sha512_crypt or sha256_crypt hash.
-func Verify(hash, clear string) bool {
+// Verify reports whether password is the one behind a sha512_crypt or sha256_crypt hash.
+func Verify(hash, password string) bool {
 	var scheme crypt.Crypter
 	switch {
-	case clear == "" || len(clear) > MaxLength:
+	case password == "" || len(password) > MaxLength:
 		return false
 	case strings.HasPrefix(hash, sha512_crypt.MagicPrefix):
 		scheme = sha512_crypt.New()
@@ -42,6 +42,6 @@ func Verify(hash, clear string) bool {
 	}
 	// The library's own Verify misreads a short salt that follows "rounds=".
 	setting := hash[:strings.LastIndexByte(hash, '$')]
-	again, err := scheme.Generate([]byte(clear), []byte(setting))
+	again, err := scheme.Generate([]byte(password), []byte(setting))
 	return err == nil && subtle.ConstantTimeCompare([]byte(again), []byte(hash)) == 1
 }

@@ -1,7 +1,16 @@
 // Package password checks a list's moderator password and takes it out of posts.
+//
+// A text is searched as a reader sees it, and edited as its sender wrote it: only
+// the bytes that spell a password are cut, so markup, charset and whatever
+// cannot be decoded stay as they are.
 package password
 
-import "pepsi/internal/mail/message"
+import (
+	"slices"
+	"strings"
+
+	"pepsi/internal/mail/message"
+)
 
 // Offer is what a post did with the password.
 type Offer struct {
@@ -13,16 +22,59 @@ type Offer struct {
 
 // Remove takes every password, right or wrong, out of a post. hash is "" for a list with none.
 func Remove(post *message.Part, hash string) Offer {
-	var offer Offer
-	for _, name := range []string{"Approve", "Approved", "X-Approve", "X-Approved"} {
-		if post.Header.Has(name) && !offer.Removed {
-			offer.Approved, offer.Removed = Verify(hash, post.Header.Text(name)), true
-		}
-		post.Header.Del(name)
+	found := &secrets{hash: hash}
+	approvals, urgencies := takeFields(post.Header, approvalNames...), takeFields(post.Header, urgentName)
+	fields := slices.Concat(approvals, urgencies)
+
+	// Guesses are few, so the values that decide something come first.
+	offer := Offer{
+		Approved:      len(approvals) > 0 && found.offer(approvals[0]),
+		Urgent:        len(urgencies) > 0,
+		UrgentGranted: len(urgencies) > 0 && found.offer(urgencies[0]),
 	}
-	if post.Header.Has("Urgent") {
-		offer.Urgent, offer.UrgentGranted, offer.Removed = true, Verify(hash, post.Header.Text("Urgent")), true
-		post.Header.Del("Urgent")
+	var first firstLine
+	if plain := ownTexts(post, "text/plain"); len(plain) > 0 {
+		first = takeFirstLine(plain[0], found, "")
+	}
+	offer.Approved = offer.Approved || len(approvals) == 0 && first.approves
+	offer.Removed = len(fields) > 0 || first.taken
+	for _, value := range fields {
+		found.offer(value)
+	}
+	for _, part := range ownTexts(post, "text/html") {
+		offer.Removed = takeFirstLine(part, found, first.value).taken || offer.Removed
+	}
+
+	if found.canGuess() {
+		editor(found.guessFrom).post(post, 0)
+	}
+	if found.right != "" || len(found.wrong) > 0 {
+		offer.Removed = editor(found.copiesIn).post(post, 0) || offer.Removed
 	}
 	return offer
+}
+
+// takeFields removes the fields with the given names, and returns their decoded values, name by name.
+func takeFields(header *message.Header, names ...string) (values []string) {
+	for _, name := range names {
+		for _, value := range header.Values(name) {
+			values = append(values, strings.TrimSpace(fieldText(value)))
+		}
+		header.Del(name)
+	}
+	return values
+}
+
+// ownTexts returns the parts of a type that the author wrote, rather than attached or enclosed.
+func ownTexts(part *message.Part, mediaType string) (texts []*message.Part) {
+	switch {
+	case part.IsAttachment():
+	case part.MediaType() == mediaType:
+		texts = append(texts, part)
+	case strings.HasPrefix(part.MediaType(), "multipart/"):
+		for _, child := range part.Children {
+			texts = append(texts, ownTexts(child, mediaType)...)
+		}
+	}
+	return texts
 }
