@@ -47,8 +47,9 @@ type Dispatch struct {
 
 // Lists is the section [pepsi-list].
 type Lists struct {
-	FanoutBatch int
-	MaxHops     int
+	FanoutBatch   int
+	MaxHops       int
+	AnswersPerDay int
 }
 
 // ReadSite declares and reads the shared sections. Ask Err for the faults.
@@ -83,8 +84,9 @@ func ReadSite(f *File) *Site {
 
 	s = f.Section("pepsi-list")
 	site.Lists = Lists{
-		FanoutBatch: Get(s, "LIST_FANOUT_BATCH", "256", Between(1, 8192)),
-		MaxHops:     Get(s, "MAX_LIST_HOPS", "5", AtLeast(1)),
+		FanoutBatch:   Get(s, "LIST_FANOUT_BATCH", "256", Between(1, 8192)),
+		MaxHops:       Get(s, "MAX_LIST_HOPS", "5", AtLeast(1)),
+		AnswersPerDay: Get(s, "MAX_ANSWERS_PER_DAY", "10", AtLeast(0)),
 	}
 	s.RefuseRest()
 	return site

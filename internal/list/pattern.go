@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -65,6 +66,20 @@ func CheckExpression(source string) error {
 func Search(source, text string) bool {
 	expression, err := compile(source)
 	return err == nil && expression.Search(text)
+}
+
+// SearchAll is [Search] for the first of many texts that matches. It gives up
+// after a second, since a post chooses how many there are.
+func SearchAll(source string, texts []string) (text string, found bool) {
+	deadline := time.Now().Add(time.Second)
+	for _, text := range texts {
+		if Search(source, text) {
+			return text, true
+		} else if time.Now().After(deadline) {
+			break
+		}
+	}
+	return "", false
 }
 
 func isExpression(entry string) bool { return strings.HasPrefix(entry, "^") }

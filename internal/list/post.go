@@ -2,7 +2,6 @@ package list
 
 import (
 	"context"
-	"strings"
 
 	"pepsi/internal/database"
 )
@@ -11,34 +10,26 @@ import (
 // [ErrChanged] if another post has taken that number, or the list is gone.
 func CountPost(ctx context.Context, q database.Querier, l *List) error {
 	return changeOne(ctx, q, `
-		UPDATE pepsi.list SET post_id = post_id + 1, last_post_at = now()
+		UPDATE pepsi.list SET post_id = post_id + 1, last_post_at = pepsi.now()
 		WHERE key = $1 AND post_id = $2`, l.Key, l.PostID)
 }
 
-// A HeldPost waits for a moderator.
-type HeldPost struct {
-	EnvelopeFrom, Sender, Subject string
-	Reasons                       []string
-	Message                       []byte // as on the wire
+// A KeptPost is an accepted post as the archive and the next digest get it.
+type KeptPost struct {
+	Archived, AwaitsDigest bool
+	MessageIDHash          string
+	Message                []byte
 }
 
-// HoldPost stores a post. It returns [ErrChanged] if the list is gone.
-func HoldPost(ctx context.Context, q database.Querier, l *List, post HeldPost) error {
-	reasons := make([]string, len(post.Reasons))
-	for i, reason := range post.Reasons {
-		reasons[i] = storable(reason)
-	}
-	// The lock waits for a deletion that is under way, which the foreign key would turn into an error.
-	return changeOne(ctx, q, `
-		INSERT INTO pepsi.held_post (list_key, envelope_from, sender, subject, reasons, message)
-		SELECT key, $2, $3, $4, $5, coalesce($6::bytea, '') FROM pepsi.list WHERE key = $1 FOR KEY SHARE`,
-		l.Key, storable(post.EnvelopeFrom), storable(post.Sender), storable(post.Subject), reasons, post.Message)
+// KeepPost stores a post. Call it after [CountPost], whose lock keeps the list from being deleted.
+func KeepPost(ctx context.Context, q database.Querier, l *List, post KeptPost) error {
+	_, err := q.Exec(ctx, `
+		INSERT INTO pepsi.kept_post (list_key, archived, awaits_digest, message_id_hash, message) VALUES ($1, $2, $3, $4, $5)`,
+		l.Key, post.Archived, post.AwaitsDigest, post.MessageIDHash, post.Message)
+	return err
 }
 
-// storable replaces what a text column refuses.
-func storable(text string) string {
-	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\uFFFD"), "\uFFFD")
-}
+var storable = database.Text
 
 // A Census is how much belongs to a list.
 type Census struct {

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"pepsi/internal/cli"
-	"pepsi/internal/list/fanout"
+	"pepsi/internal/list/liststate"
 	"pepsi/internal/mail/message"
 	"pepsi/internal/queue"
 )
@@ -31,7 +31,7 @@ func (s session) entries(ctx context.Context, f queue.Filter) ([]entry, error) {
 	entries := []entry{}
 	err := s.queue.Each(ctx, f, func(row queue.Entry) error {
 		e := entry{Entry: row}
-		if state, _ := fanout.ReadState(row.State); state.HasBegun() {
+		if state, _ := liststate.Read(row.State); state.HasBegun() {
 			e.Fanout = &progress{state.ID, state.Total, state.Remaining()}
 		}
 		entries = append(entries, e)

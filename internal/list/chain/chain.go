@@ -1,11 +1,13 @@
 // Package chain decides whether a post is accepted, held, rejected or discarded.
 //
-// The names of rules are Mailman's, and a compatibility identifier: they appear
-// in headers, which people's filters read.
+// The names of rules and chains are Mailman's, and a compatibility identifier:
+// they appear in headers, which people's filters read, and in the REST API.
 package chain
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
 	"strings"
 
 	"pepsi/internal/list"
@@ -14,62 +16,158 @@ import (
 )
 
 var defaultPostingChain = []link{
-	{noSenders, jump(list.Discard)},
-	{loop, jump(list.Discard)},
-	{memberModeration, moderation},
-	{nonmemberModeration, moderation},
-	{maxSize, record},
-	{anyHit, jump(list.Hold)},
-	{truth, jump(list.Accept)},
+	{dmarcMitigation, jump, "dmarc"},
+	{noSenders, jump, "discard"},
+	{approved, jump, "accept"}, // over the ban list: compatibility requires it
+	{loop, jump, "discard"},
+	{bannedAddress, jump, "discard"},
+	{truth, detour, "header-match"},
+	{emergency, jump, "hold"},
+	{memberModeration, jump, "moderation"},
+	{nonmemberModeration, jump, "moderation"},
+
+	// These only record, so that a moderator sees every reason at once.
+	{rule: administrivia},
+	{rule: implicitDestination},
+	{rule: maxRecipients},
+	{rule: maxSize},
+	{rule: newsModeration},
+	{rule: noSubject},
+	{rule: digests},
+	{rule: suspiciousHeader},
+
+	{anyHit, jump, "hold"},
+	{truth, jump, "accept"},
 }
 
-// A link says where a rule's hit leads. [list.Defer] is on to the next link.
+// links returns a chain that is not a terminal.
+func links(name string, p *posting.Post, v *Verdict) []link {
+	switch name {
+	case "default-posting-chain":
+		return defaultPostingChain
+	case "default-owner-chain":
+		v.Pipeline = p.List.OwnerPipeline
+		return []link{{truth, jump, "accept"}}
+	case "dmarc":
+		return []link{{truth, jump, string(p.List.DMARCMitigateAction)}}
+	case "header-match":
+		return headerMatchChain(p)
+	case "moderation":
+		return []link{{truth, jump, string(v.action)}}
+	}
+	return nil
+}
+
+var terminals = []list.Action{list.Accept, list.Hold, list.Reject, list.Discard}
+
+// A link says where a rule's hit leads.
 type link struct {
-	rule rule
-	then func(*hit) list.Action
+	rule   rule
+	move   move
+	target string
 }
 
-func jump(terminal list.Action) func(*hit) list.Action {
-	return func(*hit) list.Action { return terminal }
-}
+type move int
 
-func moderation(h *hit) list.Action { return h.action }
-
-var record = jump(list.Defer)
+const (
+	stay   move = iota
+	jump        // leave for another chain
+	detour      // come back if that one decides nothing
+)
 
 // A Verdict is what the chain has made of a post.
 type Verdict struct {
-	Terminal     list.Action
-	Hits, Misses []string // rule names, in the order in which they ran
-	Reasons      []string
-	Sender       string   // whom the reasons concern
-	Strangers    []string // senders to be noted as nonmembers
+	Terminal  list.Action
+	Pipeline  string    // for an accepted post
+	Findings  []Finding // in the order in which the rules ran
+	Sender    string    // whom they concern
+	Strangers []string  // senders to be noted as nonmembers
+
+	action  list.Action // as a moderation rule has found it
+	entered []string
 }
 
-// Run takes a post through the chain. It changes nothing.
-func Run(p *posting.Post) Verdict {
-	v := Verdict{Terminal: list.Defer, Sender: p.Sender()}
-	for links := defaultPostingChain; v.Terminal == list.Defer; links = links[1:] {
-		rule := links[0].rule
-		switch h := rule.check(p, &v); {
-		case h != nil && !rule.unrecorded:
-			v.Hits, v.Reasons, v.Sender = append(v.Hits, rule.name), append(v.Reasons, h.reason), cmp.Or(h.sender, v.Sender)
-			fallthrough
-		case h != nil:
-			v.Terminal = links[0].then(h)
-		case !rule.unrecorded:
-			v.Misses = append(v.Misses, rule.name)
-		}
+// A Finding is a rule's hit or miss. One with no rule is a reason that the stage has added.
+type Finding struct {
+	Rule   string `json:"rule"`
+	Hit    bool   `json:"hit"`
+	Reason string `json:"reason"`
+}
+
+// Run takes a post through the chain with that name. It changes nothing.
+func Run(name string, p *posting.Post) Verdict {
+	v := Verdict{Pipeline: p.List.PostingPipeline, Sender: p.Sender()}
+	if v.walk(name, p); v.Terminal == "" {
+		v.Overrule(list.Hold, fmt.Sprintf("The chain %s has come to no decision", name))
 	}
 	return v
 }
 
-// Stamp writes the rules' results into a post's header.
-func (v Verdict) Stamp(h *message.Header) {
-	if len(v.Hits) > 0 {
-		h.Add(posting.OwnPrefix+"Rule-Hits", strings.Join(v.Hits, "; "))
+func (v *Verdict) walk(name string, p *posting.Post) {
+	if slices.Contains(terminals, list.Action(name)) {
+		v.Terminal = list.Action(name)
+		return
 	}
-	if len(v.Misses) > 0 {
-		h.Add(posting.OwnPrefix+"Rule-Misses", strings.Join(v.Misses, "; "))
+	if slices.Contains(v.entered, name) {
+		v.Overrule(list.Hold, fmt.Sprintf("The chain %s leads back to itself", name))
+		return
+	}
+	v.entered = append(v.entered, name)
+	for _, link := range links(name, p, v) {
+		if !v.check(link.rule, p) || link.move == stay {
+			continue
+		}
+		if v.walk(link.target, p); link.move == jump || v.Terminal != "" {
+			return
+		}
+	}
+}
+
+func (v *Verdict) check(r rule, p *posting.Post) bool {
+	found := r.check(p, v)
+	if !r.unrecorded {
+		v.Findings = append(v.Findings, Finding{r.name, found.hit, found.reason})
+	}
+	if found.hit {
+		v.Sender, v.action = cmp.Or(found.sender, v.Sender), cmp.Or(found.action, v.action)
+	}
+	return found.hit
+}
+
+// Overrule changes the terminal, for a reason that is no rule's.
+func (v *Verdict) Overrule(terminal list.Action, reason string) {
+	v.Terminal, v.Findings = terminal, append(v.Findings, Finding{Hit: true, Reason: reason})
+}
+
+// Rules returns the names of those that have hit, or of those that have missed.
+func (v *Verdict) Rules(hit bool) (names []string) {
+	for _, f := range v.Findings {
+		if f.Hit == hit && f.Rule != "" {
+			names = append(names, f.Rule)
+		}
+	}
+	return names
+}
+
+// Reasons says why the post is not simply accepted.
+func (v *Verdict) Reasons() (reasons []string) {
+	for _, f := range v.Findings {
+		if f.Hit && f.Rule != approved.name {
+			reasons = append(reasons, f.Reason)
+		}
+	}
+	if reasons == nil {
+		return []string{"The list's posting chain is " + string(v.Terminal)}
+	}
+	return reasons
+}
+
+// Stamp writes the rules' results into a post's header.
+func (v *Verdict) Stamp(h *message.Header) {
+	if hits := v.Rules(true); hits != nil {
+		h.Add(list.HitsHeader, strings.Join(hits, "; "))
+	}
+	if misses := v.Rules(false); misses != nil {
+		h.Add(list.MissesHeader, strings.Join(misses, "; "))
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"pepsi/internal/config"
 	"pepsi/internal/list"
+	"pepsi/internal/list/liststate"
 	"pepsi/internal/list/posting"
 	"pepsi/internal/mail/address"
 	"pepsi/internal/queue"
@@ -31,13 +32,13 @@ type Sender struct {
 }
 
 // Begin returns the first batch of a post, which has the content that its copies are to have.
-func (s Sender) Begin(ctx context.Context, post queue.Message, l *list.List, recipients []posting.Recipient) (queue.Outcome, error) {
+func (s Sender) Begin(ctx context.Context, post queue.Message, l *list.List, recipients []posting.Recipient, undecorated bool) (queue.Outcome, error) {
 	all := make([]string, len(recipients))
 	for i, r := range recipients {
 		all[i] = pack(r)
 	}
 	head := min(len(all), maxPending)
-	outcome, err := s.batch(ctx, post, l, State{ID: l.ID, Pending: all[:head], Tail: len(all) - head, Total: len(all)})
+	outcome, err := s.batch(ctx, post, l, liststate.State{ID: l.ID, Pending: all[:head], Tail: len(all) - head, Total: len(all), Undecorated: undecorated})
 	if err != nil || head == len(all) {
 		return outcome, err
 	}
@@ -51,7 +52,7 @@ func (s Sender) Begin(ctx context.Context, post queue.Message, l *list.List, rec
 }
 
 // Resume returns the next batch.
-func (s Sender) Resume(ctx context.Context, post queue.Message, l *list.List, state State) (queue.Outcome, error) {
+func (s Sender) Resume(ctx context.Context, post queue.Message, l *list.List, state liststate.State) (queue.Outcome, error) {
 	if state.Tail == 0 || len(state.Pending) > s.Site.Lists.FanoutBatch {
 		return s.batch(ctx, post, l, state)
 	}
@@ -69,7 +70,7 @@ func (s Sender) Resume(ctx context.Context, post queue.Message, l *list.List, st
 	return outcome, err
 }
 
-func (s Sender) batch(ctx context.Context, post queue.Message, l *list.List, state State) (queue.Outcome, error) {
+func (s Sender) batch(ctx context.Context, post queue.Message, l *list.List, state liststate.State) (queue.Outcome, error) {
 	if state.Remaining() == 0 {
 		return queue.Divide(post.Finish()), nil
 	}
@@ -79,7 +80,7 @@ func (s Sender) batch(ctx context.Context, post queue.Message, l *list.List, sta
 		return queue.Outcome{}, err
 	}
 	if limit != "" {
-		post.State = post.State.With("list", state)
+		post.State = state.In(post.State)
 		return queue.Divide(post.Pause(s.Site.Admission.ThrottleDelay, "the queue is at "+limit)), nil
 	}
 
@@ -92,11 +93,11 @@ func (s Sender) batch(ctx context.Context, post queue.Message, l *list.List, sta
 		}
 		outcome.Copies[i] = queue.Copy{
 			Stage: s.Stage, From: address.VERP(bounces, r.To), To: r.To,
-			State: queue.State("").With("list", State{ID: l.ID, Subscriber: &r.Subscriber}),
+			State: liststate.State{ID: l.ID, Undecorated: state.Undecorated, Subscriber: &r.Subscriber}.In(""),
 		}
 	}
 	if state.Pending = state.Pending[size:]; state.Remaining() > 0 {
-		post.State = post.State.With("list", state)
+		post.State = state.In(post.State)
 		// The next batch is made while half of this one is still going out, so that delivery never runs dry.
 		outcome.Row = post.AwaitCopies(s.Site.Lists.FanoutBatch/2 + 1)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pepsi/internal/list"
 	"pepsi/internal/list/posting"
 	"pepsi/internal/mail/address"
 	"pepsi/internal/mail/glob"
@@ -45,7 +46,7 @@ func cleanseDKIM(p *posting.Post) {
 func anonymise(p *posting.Post) {
 	h := p.Header
 	remove(h, signatures)
-	h.Del(posting.MailFromHeader)
+	h.Del(list.MailFromHeader)
 	h.DelFunc(func(name string) bool {
 		name = strings.ToLower(name)
 		return revealing.Match(name) && !harmless.Match(name)
@@ -55,7 +56,7 @@ func anonymise(p *posting.Post) {
 		return addr != p.List.PostingAddress() && slices.Contains(p.Senders, addr)
 	}
 	setMailboxes(h, "Cc", slices.DeleteFunc(h.Mailboxes("Cc"), isAuthor))
-	h.Set("From", listMailbox(p).String())
+	h.Set("From", p.List.Mailbox().String())
 	h.Set("Reply-To", p.List.PostingAddress())
 	h.Set("Message-ID", message.NewID(p.List.Host))
 	p.HashMessageID()

@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"pepsi/internal/list"
@@ -12,10 +11,22 @@ import (
 	"pepsi/internal/mail/message"
 )
 
+// validateAuthenticity records the verdicts of ingress in a post that does not have them yet.
+func validateAuthenticity(p *posting.Post) {
+	const field = "Authentication-Results"
+	for _, value := range p.Header.Values(field) {
+		if host, _, _ := strings.Cut(value, ";"); strings.EqualFold(strings.TrimSpace(host), p.Site.Hostname) {
+			return
+		}
+	}
+	if value := p.Auth.Field(p.Site.Hostname); value != "" {
+		p.Header.Prepend(field, value)
+	}
+}
+
 func cookHeaders(p *posting.Post) {
 	h, l := p.Header, p.List
-	h.Set(posting.OwnPrefix+"Version", p.Site.Version)
-	h.Set(posting.HopsHeader, strconv.Itoa(p.Hops+1))
+	h.Set(list.VersionHeader, p.Site.Version)
 	if !h.Has("Precedence") {
 		h.Add("Precedence", "list")
 	}
@@ -29,13 +40,18 @@ func cookHeaders(p *posting.Post) {
 	}
 	replyTo = append(replyTo, h.Mailboxes("Reply-To")...)
 	if l.ReplyGoesToList == list.PointToList {
-		replyTo = append(replyTo, listMailbox(p))
+		replyTo = append(replyTo, l.Mailbox())
 	}
 	setMailboxes(h, "Reply-To", withoutRepeats(replyTo))
-}
 
-func listMailbox(p *posting.Post) message.Mailbox {
-	return message.Mailbox{Name: p.List.Description, Address: p.List.PostingAddress()}
+	// Delivery will put the member in To, and a reply to all must still reach the list.
+	if l.Personalize == list.FullyPersonalized && !l.AnonymousList && l.ReplyGoesToList != list.PointToList {
+		cc := h.Mailboxes("Cc")
+		if l.ReplyGoesToList != list.ExplicitHeaderOnly {
+			cc = append(cc, l.Mailbox())
+		}
+		setMailboxes(h, "Cc", withoutRepeats(cc))
+	}
 }
 
 func withoutRepeats(boxes []message.Mailbox) []message.Mailbox {
@@ -60,20 +76,8 @@ func setMailboxes(h *message.Header, name string, boxes []message.Mailbox) {
 }
 
 func rfc2369(p *posting.Post) {
-	h, l := p.Header, p.List
-	if !l.IncludeRFC2369Headers {
-		return
+	if p.List.IncludeRFC2369Headers {
+		remove(p.Header, glob.Set{"list-*"}) // another list's would send a member to the wrong place
+		p.List.AddHeaders(p.Header, true)
 	}
-	mailto := func(kind list.Kind, query string) string { return "<mailto:" + l.Address(kind) + query + ">" }
-	post := "NO"
-	if l.AllowListPosts {
-		post = mailto(list.Posting, "")
-	}
-	remove(h, glob.Set{"list-*"}) // another list's would send a member to the wrong place
-	h.Add("List-Id", strings.TrimSpace(message.Phrase(l.Description)+" <"+l.ID+">"))
-	h.Add("List-Help", mailto(list.Request, "?subject=help"))
-	h.Add("List-Owner", mailto(list.Owner, ""))
-	h.Add("List-Post", post)
-	h.Add("List-Subscribe", mailto(list.Join, ""))
-	h.Add("List-Unsubscribe", mailto(list.Leave, ""))
 }

@@ -1,46 +1,109 @@
 // Package pipeline transforms an accepted post and chooses who gets it.
 //
-// The handlers have Mailman's names and order. Each changes the post in memory
-// and nothing else; the stage commits what they have decided.
+// The pipelines and handlers have Mailman's names and order. Each handler changes
+// the post in memory and nothing else; the stage commits what they have decided.
 package pipeline
 
 import (
-	"slices"
+	"fmt"
+	"strings"
 
 	"pepsi/internal/list"
 	"pepsi/internal/list/decorate"
 	"pepsi/internal/list/posting"
+	"pepsi/internal/list/template"
 )
 
-var defaultPostingPipeline = []struct {
+type handler struct {
 	name   string
 	handle func(*posting.Post)
-}{
-	{"member-recipients", memberRecipients},
-	{"cleanse", cleanse},
-	{"cleanse-dkim", cleanseDKIM},
-	{"cook-headers", cookHeaders},
-	{"subject-prefix", subjectPrefix},
-	{"rfc-2369", rfc2369},
-	{"after-delivery", afterDelivery},
-	{"to-outgoing", toOutgoing},
 }
 
-// Run takes a post through every handler.
-func Run(p *posting.Post) {
-	for _, handler := range defaultPostingPipeline {
-		handler.handle(p)
+var pipelines = map[string][]handler{
+	"default-posting-pipeline": {
+		{"validate-authenticity", validateAuthenticity},
+		{"mime-delete", mimeDelete},
+		{"tagger", tagger},
+		{"member-recipients", memberRecipients},
+		{"avoid-duplicates", avoidDuplicates},
+		{"cleanse", cleanse},
+		{"cleanse-dkim", cleanseDKIM},
+		{"cook-headers", cookHeaders},
+		{"subject-prefix", subjectPrefix},
+		{"rfc-2369", rfc2369},
+		{"to-archive", toArchive},
+		{"to-digest", toDigest},
+		{"to-usenet", toUsenet},
+		{"after-delivery", afterDelivery},
+		{"acknowledge", acknowledge},
+		{"dmarc", dmarc},
+		// No decorate and no arc-sign: delivery decorates each copy, which would break a signature made here.
+		{"to-outgoing", toOutgoing},
+	},
+	"default-owner-pipeline": {
+		{"cleanse-dkim", cleanseDKIM},
+		{"owner-recipients", ownerRecipients},
+		{"to-outgoing", toOutgoing},
+	},
+	"virgin": {
+		{"cook-headers", cookHeaders},
+		{"rfc-2369", rfc2369},
+		{"to-outgoing", toOutgoing},
+	},
+}
+
+// Run takes a post through the pipeline with that name, unless a handler disposes
+// of it first. If observe is not nil, it is called after each handler.
+func Run(name string, p *posting.Post, observe func(handler string)) error {
+	handlers, ok := pipelines[name]
+	if !ok {
+		return fmt.Errorf("the list names the pipeline %#q, which does not exist", name)
+	}
+	for _, h := range handlers {
+		if h.handle(p); observe != nil {
+			observe(h.name)
+		}
+		if p.Disposal != "" {
+			break
+		}
+	}
+	return nil
+}
+
+func toArchive(p *posting.Post) {
+	declined := p.Header.Has("X-No-Archive") || strings.EqualFold(p.Header.Get("X-Archive"), "no")
+	if p.Kept.Archived = p.List.ArchivePolicy != list.ArchiveNever && !declined; p.Kept.Archived {
+		keep(p)
 	}
 }
 
-func memberRecipients(p *posting.Post) {
-	p.Recipients = p.Roster
-	if author, ok := p.Membership(p.Sender(), list.RoleMember); ok && !author.ReceiveOwnPostings {
-		p.Recipients = slices.DeleteFunc(slices.Clone(p.Roster), func(r posting.Recipient) bool { return r.MemberID == author.ID })
+func toDigest(p *posting.Post) {
+	if p.Kept.AwaitsDigest = p.List.DigestsEnabled; p.Kept.AwaitsDigest {
+		keep(p)
+	}
+}
+
+// keep takes the one copy that archive and digest share: with its prefix, but still from its author.
+func keep(p *posting.Post) {
+	if p.Kept.Message == nil {
+		p.Kept.Message, p.Kept.MessageIDHash = p.Bytes(), p.Header.Get(posting.HashHeader)
+	}
+}
+
+func toUsenet(p *posting.Post) {
+	if p.List.GatewayToNews {
+		p.Warnings = append(p.Warnings, "to-usenet did nothing: gateway_to_news is on, but Pepsi has no gateway to NNTP")
 	}
 }
 
 func afterDelivery(p *posting.Post) { p.Counted = true }
 
-// toOutgoing does once, for the body that all copies share, what their decoration will need.
-func toOutgoing(p *posting.Post) { decorate.Prepare(p.Part) }
+// toOutgoing does once, for the body that all copies share, what their delivery will need.
+func toOutgoing(p *posting.Post) {
+	p.Header.Set(list.HopsHeader, fmt.Sprint(p.Hops+1))
+	if !p.Undecorated && p.Templates.Find(template.Header, "").Body+p.Templates.Find(template.Footer, "").Body != "" {
+		decorate.Prepare(p.Part)
+	} else {
+		p.ShortenLines()
+	}
+}

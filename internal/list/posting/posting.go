@@ -3,28 +3,24 @@
 package posting
 
 import (
-	"crypto/sha1"
-	"encoding/base32"
 	"slices"
-	"strconv"
-	"strings"
 
 	"pepsi/internal/list"
+	"pepsi/internal/list/liststate"
+	"pepsi/internal/list/notice"
+	"pepsi/internal/list/password"
+	"pepsi/internal/list/template"
 	"pepsi/internal/mail/address"
+	"pepsi/internal/mail/auth"
 	"pepsi/internal/mail/message"
-)
-
-// The headers that a list writes about itself begin with OwnPrefix.
-const (
-	OwnPrefix      = "X-Pepsi-List-"
-	HopsHeader     = OwnPrefix + "Hops"
-	MailFromHeader = OwnPrefix + "MailFrom"
 )
 
 // Site is what the operator has set for all lists.
 type Site struct {
-	Version           string
+	Hostname, Owner, Version string
+
 	MaxHops           int
+	HeaderMatchChain  string
 	RemoveDKIMHeaders bool
 }
 
@@ -34,77 +30,53 @@ type Post struct {
 	Site Site
 	List *list.List
 
-	Size    int      // in bytes, as it arrived
-	Hops    int      // lists that it has passed already
-	Senders []string // every address that may be its author's, in canonical form
+	Size     int      // in bytes, as it arrived
+	Hops     int      // lists that it has passed already
+	Senders  []string // every address that may be its author's, in canonical form
+	Auth     auth.Results
+	Password password.Offer // what was taken out of it
 
+	Facts
+	Effects
+}
+
+// Facts are what was read from the database for a post.
+type Facts struct {
 	Memberships []list.Member // of the senders, in their order
-	Roster      []Recipient   // who gets posts as they come
+	Member      *list.Member  // the subscription under which it is posted, if any
+	Vouched     []string      // the senders who are members of a list that accept_these_nonmembers names
+	Bans        list.AddressPatterns
+	SiteMatches []list.HeaderMatch
+	ListMatches []list.HeaderMatch
+	Templates   template.Set
+	Owners      []Recipient // who gets mail for the -owner address
+	Roster      []Recipient // who gets posts as they come or, for an urgent one, every member
+}
 
-	// What the handlers have decided.
-	Recipients []Recipient
-	Counted    bool // it takes the list's next number
+// Effects are what the handlers have decided, for the stage to carry out.
+type Effects struct {
+	Recipients  []Recipient
+	Undecorated bool // the copies get no header or footer
+	Kept        list.KeptPost
+	Counted     bool // it takes the list's next number
+	Notices     []notice.Notice
+	Warnings    []string // for the operator
+
+	// Disposal is empty unless a handler has ended the pipeline.
+	Disposal list.Action
+	Reason   string
 }
 
 // A Recipient is a member who gets a copy.
 type Recipient struct {
 	To string
-	Subscriber
+	liststate.Subscriber
+	WantsListCopy bool // also when the author has written to them directly
 }
 
-// A Subscriber is what a copy's delivery needs to know of its member.
-type Subscriber struct {
-	MemberID int64  `json:"member_id"`
-	Language string `json:"language"`
-	Serial   int    `json:"serial"`
-}
-
-// Arrive reads a message and stamps it as a post. It fails only with [message.ErrTooComplex].
-func Arrive(site Site, l *list.List, envelopeFrom string, header, body []byte) (*Post, error) {
-	part, err := message.Parse(header, body)
-	if err != nil {
-		return nil, err
-	}
-	h := part.Header
-	p := &Post{Part: part, Site: site, List: l, Size: len(header) + len("\r\n") + len(body), Senders: senders(h, envelopeFrom)}
-	for _, value := range h.Values(HopsHeader) {
-		hops, _ := strconv.Atoi(value) // 0 for nonsense, and the largest number for one that is too large
-		p.Hops = max(p.Hops, hops)
-	}
-	// A poster could forge these. Ingress has already removed a stranger's count of hops.
-	h.DelFunc(func(name string) bool { return IsOwnHeader(name) && !strings.EqualFold(name, HopsHeader) })
-	if h.Get("Message-ID") == "" {
-		h.Set("Message-ID", message.NewID(l.Host))
-	}
-	p.HashMessageID()
-	h.Add(MailFromHeader, envelopeFrom)
-	return p, nil
-}
-
-// IsOwnHeader reports whether a name begins with [OwnPrefix].
-func IsOwnHeader(name string) bool {
-	return strings.EqualFold(name[:min(len(name), len(OwnPrefix))], OwnPrefix)
-}
-
-// HashMessageID writes the two headers from which archives derive a post's address.
-func (p *Post) HashMessageID() {
-	sum := sha1.Sum([]byte(strings.TrimSuffix(strings.TrimPrefix(p.Header.Get("Message-ID"), "<"), ">")))
-	for _, name := range []string{"Message-ID-Hash", "X-Message-ID-Hash"} {
-		p.Header.Set(name, base32.StdEncoding.EncodeToString(sum[:]))
-	}
-}
-
-// maxSenders bounds the look-ups, and the nonmembers, that one message can cause.
-const maxSenders = 100
-
-func senders(h *message.Header, envelopeFrom string) (found []string) {
-	for _, box := range slices.Concat(h.Mailboxes("From"), []message.Mailbox{{Address: envelopeFrom}}, h.Mailboxes("Reply-To", "Sender")) {
-		addr := address.Canonical(box.Address)
-		if len(found) < maxSenders && address.Check(addr) == nil && strings.Contains(address.Domain(addr), ".") && !slices.Contains(found, addr) {
-			found = append(found, addr)
-		}
-	}
-	return found
+// NewRecipient keeps what a fan-out needs of a member.
+func NewRecipient(m list.Member) Recipient {
+	return Recipient{m.DeliverTo, liststate.Subscriber{MemberID: m.ID, Language: m.Language, Serial: m.Serial}, m.ReceiveListCopy}
 }
 
 // Sender returns the first of the senders, or "".
@@ -117,17 +89,30 @@ func (p *Post) Sender() string {
 
 // Membership returns a sender's membership in a role.
 func (p *Post) Membership(sender, role string) (list.Member, bool) {
-	return p.first(func(m list.Member) bool { return m.Address == sender && m.Role == role })
-}
-
-// PostingMember returns the first of the senders who is a member.
-func (p *Post) PostingMember() (list.Member, bool) {
-	return p.first(func(m list.Member) bool { return m.Role == list.RoleMember })
-}
-
-func (p *Post) first(match func(list.Member) bool) (list.Member, bool) {
-	if i := slices.IndexFunc(p.Memberships, match); i >= 0 {
+	if i := slices.IndexFunc(p.Memberships, func(m list.Member) bool { return m.Address == sender && m.Role == role }); i >= 0 {
 		return p.Memberships[i], true
 	}
 	return list.Member{}, false
+}
+
+// Language returns the one in which to write to the author.
+func (p *Post) Language() string {
+	if p.Member != nil {
+		return p.Member.Language
+	}
+	return p.List.PreferredLanguage
+}
+
+// Destinations returns the addresses to which the header says that it was sent, in canonical form.
+func (p *Post) Destinations() (addresses []string) {
+	for _, box := range p.Header.Mailboxes("To", "Cc", "Resent-To", "Resent-Cc") {
+		addresses = append(addresses, address.Canonical(box.Address))
+	}
+	return addresses
+}
+
+// HasStrictDMARC reports whether receivers may refuse a changed copy that still has the author in From.
+func (p *Post) HasStrictDMARC() bool {
+	from := p.Header.Mailboxes("From")
+	return p.Auth.IsStrict() || len(from) > 0 && p.List.DMARCAddresses.Match(from[0].Address)
 }

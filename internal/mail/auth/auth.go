@@ -1,7 +1,10 @@
 // Package auth is what is known about where a message came from, as stored in state.auth.
 package auth
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // Results are verdicts in the words of RFC 8601, such as "pass". One that is empty was not checked.
 type Results struct {
@@ -25,3 +28,19 @@ func (r Results) IsStrict() bool {
 
 // IsForged reports whether the From domain disowns the message, so that an answer would reach a bystander.
 func (r Results) IsForged() bool { return strings.EqualFold(r.DMARC, "fail") }
+
+var keyword = regexp.MustCompile(`^[A-Za-z]+$`)
+
+// Field returns the value of an Authentication-Results field (RFC 8601) in a host's name, or "" if nothing was checked.
+func (r Results) Field(host string) string {
+	var results string
+	for _, verdict := range [][2]string{{"spf", r.SPF}, {"dkim", r.DKIM}, {"dmarc", r.DMARC}} {
+		if keyword.MatchString(verdict[1]) {
+			results += "; " + verdict[0] + "=" + verdict[1]
+		}
+	}
+	if results == "" {
+		return ""
+	}
+	return host + results
+}

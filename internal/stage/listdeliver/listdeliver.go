@@ -5,11 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"pepsi/internal/list"
-	"pepsi/internal/list/decorate"
-	"pepsi/internal/list/fanout"
+	"pepsi/internal/list/liststate"
 	"pepsi/internal/mail/message"
 	"pepsi/internal/queue"
 	"pepsi/internal/stage"
@@ -23,14 +21,8 @@ var Program = &stage.Program{
 }
 
 type deliverer struct {
-	nextStage string
-	posts     recent[postKey, post]
-}
-
-// A post is what its copies have in common, and so work out only once.
-type post struct {
-	list   *list.List // nil if it has been deleted
-	layout *decorate.Layout
+	nextStage, siteOwner string
+	posts                recent[postKey, *post]
 }
 
 type postKey struct {
@@ -41,45 +33,47 @@ type postKey struct {
 
 func newDeliverer(s *stage.Section) stage.Stage {
 	s.Needs = queue.Whole
-	return &deliverer{nextStage: s.NeedLink(stage.Onward, "NEXT_STAGE", "sends each copy on its way")}
+	return &deliverer{nextStage: s.NeedLink(stage.Onward, "NEXT_STAGE", "sends each copy on its way"), siteOwner: s.Pipeline.Postmaster}
 }
 
 func (d *deliverer) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error) {
-	state, err := fanout.ReadState(job.State)
+	state, err := liststate.Read(job.State)
 	content := job.Content
-	if err != nil || state.Subscriber == nil || len(job.To) != 1 || content.IsSpliced() {
+	if err != nil || state.ID == "" || state.Subscriber == nil || len(job.To) != 1 || content.IsSpliced() {
 		return queue.Divide(job.Fail("this is no member's copy from a fan-out; only a DELIVERY_STAGE may lead here")), nil
 	}
-	p, err := d.posts.get(postKey{state.ID, content.Body.ID, string(content.Header)}, func() (post, error) { return examine(ctx, job, state.ID) })
-	if err != nil {
+	if state.Undecorated {
+		return queue.Divide(job.Advance(d.nextStage)), nil
+	}
+	p, err := d.posts.get(postKey{state.ID, content.Body.ID, string(content.Header)}, func() (*post, error) {
+		return examine(ctx, job, state.ID, d.siteOwner)
+	})
+	if errors.Is(err, list.ErrNotFound) { // the post still goes out, but there is nothing to unsubscribe from
+		return queue.Divide(job.Advance(d.nextStage)), nil
+	} else if err != nil {
 		return queue.Outcome{}, err
 	}
-	if p.list != nil { // without its list the post still goes out, but there is nothing to unsubscribe from
-		header := message.ParseHeader(content.Header)
-		splice := p.layout.Apply(header, "", footer(p.list))
-		job.Content = &queue.Content{
-			Header: header.Bytes(), Body: content.Body,
-			Prefix: splice.Prefix, Skip: splice.Skip, Trim: splice.Trim, Suffix: splice.Suffix,
+
+	words := p.decoration(state.Language)
+	member := message.Mailbox{Address: job.To[0]}
+	personal := p.list.Personalize == list.FullyPersonalized
+	if personal || words.usesName {
+		if member.Name, err = p.names.of(state.MemberID); err != nil {
+			return queue.Outcome{}, fmt.Errorf("look up the member: %w", err)
 		}
 	}
+	header := message.ParseHeader(content.Header)
+	if state.Duplicate {
+		header.Set(list.CopyHeader, "yes")
+	}
+	if personal {
+		header.Set("To", member.String())
+	}
+	top, bottom := words.fill(member)
+	splice := p.layout.Apply(header, top, bottom)
+	job.Content = &queue.Content{
+		Header: header.Bytes(), Body: content.Body,
+		Prefix: splice.Prefix, Skip: splice.Skip, Trim: splice.Trim, Suffix: splice.Suffix,
+	}
 	return queue.Divide(job.Advance(d.nextStage)), nil
-}
-
-func examine(ctx context.Context, job *stage.Job, listID string) (post, error) {
-	l, err := list.Get(ctx, job.DB, listID)
-	if errors.Is(err, list.ErrNotFound) {
-		return post{}, nil
-	} else if err != nil {
-		return post{}, err
-	}
-	body, err := job.Body(ctx)
-	if err != nil {
-		return post{}, err
-	}
-	return post{l, decorate.NewLayout(job.Content.Header, body)}, nil
-}
-
-func footer(l *list.List) string {
-	return fmt.Sprintf("%s\nYou get this as a member of %s <%s>.\nTo unsubscribe, write to %s\n",
-		strings.Repeat("_", 47), l.DisplayName, l.PostingAddress(), l.Address(list.Leave))
 }

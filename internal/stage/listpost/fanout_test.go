@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"pepsi/internal/list/fanout"
+	"pepsi/internal/list/liststate"
 	"pepsi/internal/queue"
 	"pepsi/internal/stage/listpost"
 	"pepsi/internal/testenv/stagetest"
@@ -15,9 +15,9 @@ import (
 
 const smallBatches = "[pepsi-list]\nLIST_FANOUT_BATCH = 2\n"
 
-func (s site) state() fanout.State {
+func (s site) state() liststate.State {
 	s.t.Helper()
-	state, err := fanout.ReadState(s.Only("post").State)
+	state, err := liststate.Read(s.Only("post").State)
 	if err != nil {
 		s.t.Fatal(err)
 	}

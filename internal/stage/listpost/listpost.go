@@ -8,22 +8,24 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 
 	"pepsi/internal/cli"
 	"pepsi/internal/config"
 	"pepsi/internal/list"
-	"pepsi/internal/list/chain"
+	"pepsi/internal/list/allowance"
 	"pepsi/internal/list/fanout"
+	"pepsi/internal/list/held"
+	"pepsi/internal/list/liststate"
 	"pepsi/internal/list/posting"
+	"pepsi/internal/mail/message"
 	"pepsi/internal/queue"
 	"pepsi/internal/stage"
 )
 
-const name = "pepsi-stage-list-post"
-
 // Program is pepsi-stage-list-post.
 var Program = &stage.Program{
-	Name:    name,
+	Name:    held.PostingProgram,
 	Summary: "moderate, transform and fan out a post to a mailing list",
 	New:     newPoster,
 }
@@ -36,27 +38,37 @@ const (
 
 type poster struct {
 	site          posting.Site
-	postingStages []string
+	responseStage string
+	rate          allowance.Allowance
+	answersPerDay int
+	maxHeld       int
+	preserves     bool
 
-	start  sync.Once
-	sender fanout.Sender
+	postingStages []string
+	start         sync.Once
+	sender        fanout.Sender
 }
 
 func newPoster(s *stage.Section) stage.Stage {
+	site := s.Pipeline.Site
 	s.Needs = queue.Whole
 	s.Refuse("NEXT_STAGE", "every path out of this stage is a terminal, so no stage comes next")
 	delivery := s.NeedLink(stage.Fresh, DeliveryKey, "runs pepsi-stage-list-deliver")
 	s.Require("BOUNCE_STAGE", "the stage that tells a sender of a rejected post")
 	s.ReadBounceStage()
-	s.NeedLink(stage.Fresh, ResponseKey, "sends the list's notices on their way")
 	return &poster{
+		responseStage: s.NeedLink(stage.Fresh, ResponseKey, "sends the list's notices on their way"),
 		site: posting.Site{
-			Version:           cli.Version,
-			MaxHops:           s.Pipeline.Lists.MaxHops,
+			Hostname: site.Ingress.Hostname, Owner: site.Postmaster, Version: cli.Version, MaxHops: site.Lists.MaxHops,
 			RemoveDKIMHeaders: config.Get(s.Section, "REMOVE_DKIM_HEADERS", "no", config.Bool),
+			HeaderMatchChain:  config.Get(s.Section, "SITE_HEADER_MATCH_CHAIN", "hold", config.OneOf("accept", "hold", "reject", "discard")),
 		},
-		postingStages: s.Pipeline.Running(name),
-		sender:        fanout.Sender{Site: s.Pipeline.Site, Stage: delivery},
+		rate:          allowance.Allowance{Kind: "post", Limit: config.Get(s.Section, "SENDER_POSTS_PER_HOUR", "30", config.AtLeast(0)), Window: time.Hour},
+		answersPerDay: site.Lists.AnswersPerDay,
+		maxHeld:       config.Get(s.Section, "MAX_HELD_MESSAGES", "1000", config.AtLeast(0)),
+		preserves:     config.Get(s.Section, "PRESERVE_FILTERED", "no", config.Bool),
+		postingStages: s.Pipeline.Running(held.PostingProgram),
+		sender:        fanout.Sender{Site: site, Stage: delivery},
 	}
 }
 
@@ -65,7 +77,7 @@ func (p *poster) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error
 		// Posts do not count against the limits here: a queue that is full of them could never drain.
 		p.sender.Queue, p.sender.Gauge = job.Queue, job.Queue.Gauge(p.sender.Site.Admission, p.postingStages...)
 	})
-	state, err := fanout.ReadState(job.State)
+	state, err := liststate.Read(job.State)
 	if err != nil {
 		return queue.Divide(job.Fail(err.Error())), nil
 	}
@@ -73,39 +85,36 @@ func (p *poster) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error
 		return queue.Divide(job.Fail("state.list.id is missing; a post must come through pepsi-stage-list")), nil
 	}
 	job.Log = job.Log.With("list", state.ID)
+	outcome, err := p.step(ctx, job, state)
+	if errors.Is(err, message.ErrTooComplex) {
+		return queue.Divide(job.Fail(err.Error())), nil
+	}
+	return outcome, err
+}
+
+func (p *poster) step(ctx context.Context, job *stage.Job, state liststate.State) (queue.Outcome, error) {
 	if !state.HasBegun() { // each new post reads the number that the one before it has left
 		if err := job.Exclude(ctx, state.ID); err != nil {
 			return queue.Outcome{}, err
 		}
 	}
-	switch l, err := list.Get(ctx, job.DB, state.ID); {
+	l, err := list.Get(ctx, job.DB, state.ID)
+	switch {
 	case errors.Is(err, list.ErrNotFound):
-		job.Log.Warn("post returned: the list no longer exists", "from", job.From)
-		return returnToSender(job, state.ID, job.Content, "5.1.1", "the mailing list no longer exists"), nil
+		return returnOrphan(ctx, job, state.ID)
 	case err != nil:
 		return queue.Outcome{}, err
 	case state.HasBegun():
 		return p.sender.Resume(ctx, job.Message, l, state)
-	default:
-		return p.moderate(ctx, job, l)
 	}
-}
-
-// moderate takes a new post through the chain to its terminal.
-func (p *poster) moderate(ctx context.Context, job *stage.Job, l *list.List) (queue.Outcome, error) {
 	body, err := job.Body(ctx)
 	if err != nil {
 		return queue.Outcome{}, err
 	}
-	post, err := posting.Arrive(p.site, l, job.From, job.Content.Header, body)
+	d, err := p.decide(ctx, Case{DB: job.DB, List: l, Row: job.Message, Body: body})
 	if err != nil {
-		return queue.Divide(job.Fail(err.Error())), nil
-	}
-	if post.Memberships, err = list.Memberships(ctx, job.DB, l, post.Senders); err != nil {
 		return queue.Outcome{}, err
 	}
-	verdict := chain.Run(post)
-	verdict.Stamp(post.Header)
-	job.Log.Info("post moderated", "action", verdict.Terminal, "sender", verdict.Sender, "hits", verdict.Hits, "message_id", post.Header.Get("Message-ID"))
-	return (&decision{job, post, verdict, body}).carryOut(ctx, p.sender)
+	d.log(job.Log)
+	return d.outcome(ctx, job, p.sender)
 }

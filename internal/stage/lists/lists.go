@@ -10,7 +10,7 @@ import (
 	"pepsi/internal/batch"
 	"pepsi/internal/database"
 	"pepsi/internal/list"
-	"pepsi/internal/list/fanout"
+	"pepsi/internal/list/liststate"
 	"pepsi/internal/queue"
 	"pepsi/internal/stage"
 )
@@ -68,7 +68,7 @@ func (t *sorter) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error
 		return list.Target{}
 	}) {
 		if group.Key.ListID != "" {
-			group.State = group.State.With("list", fanout.State{ID: group.Key.ListID})
+			group.State = liststate.State{ID: group.Key.ListID}.In(group.State)
 		}
 		rows = append(rows, group.Advance(t.stageFor(group.Key)))
 	}

@@ -1,0 +1,116 @@
+// Package held keeps posts until a moderator has decided on them.
+//
+// A decision only takes the post from here and puts it back in the queue, in
+// one transaction. The posting stage carries it out, so every way of
+// moderating has the same effect, and a second decision finds nothing.
+package held
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"pepsi/internal/database"
+	"pepsi/internal/list"
+	"pepsi/internal/queue"
+)
+
+// ErrGone says that a list holds no post with that id.
+var ErrGone = errors.New("no such held post")
+
+// A Post waits for a moderator.
+type Post struct {
+	ID        int       `json:"request_id"`
+	Sender    string    `json:"sender"`
+	Subject   string    `json:"subject"` // decoded
+	MessageID string    `json:"message_id"`
+	Reasons   []string  `json:"reasons"`
+	HeldAt    time.Time `json:"hold_date"`
+	Size      int       `json:"size"`
+	Message   []byte    `json:"-"` // as on the wire
+}
+
+// Store keeps a post under the list's next request id, with the envelope and
+// state of its row. It returns [list.ErrChanged] if that id is taken, or the list is gone.
+func Store(ctx context.Context, q database.Querier, l *list.List, post Post, row queue.Message) error {
+	reasons := make([]string, len(post.Reasons))
+	for i, reason := range post.Reasons {
+		reasons[i] = database.Text(reason)
+	}
+	tag, err := q.Exec(ctx, `
+		WITH numbered AS (
+			UPDATE pepsi.list SET next_request_id = next_request_id + 1 WHERE key = $1 AND next_request_id = $2 RETURNING key
+		)
+		INSERT INTO pepsi.held_post (list_key, id, sender, subject, message_id, reasons, stage, mail_from, rcpt_to, state, message)
+		SELECT key, $2, $3, $4, $5, $6, $7, $8, $9, $10::text::jsonb, $11 FROM numbered`,
+		l.Key, post.ID, database.Text(post.Sender), database.Text(post.Subject), database.Text(post.MessageID), reasons,
+		row.Stage, row.From, row.To, string(row.State), post.Message)
+	if err == nil && tag.RowsAffected() == 0 {
+		return list.ErrChanged
+	}
+	return err
+}
+
+// Count returns the number of posts that a list holds.
+func Count(ctx context.Context, q database.Querier, l *list.List) (n int, err error) {
+	err = q.QueryRow(ctx, `SELECT count(*) FROM pepsi.held_post WHERE list_key = $1`, l.Key).Scan(&n)
+	return n, err
+}
+
+const (
+	summaries = `SELECT id, sender, subject, message_id, reasons, held_at, length(message), NULL::bytea FROM pepsi.held_post`
+	wholes    = `SELECT id, sender, subject, message_id, reasons, held_at, length(message), message FROM pepsi.held_post`
+	paged     = ` WHERE list_key = $1 ORDER BY id OFFSET $2 LIMIT nullif($3::bigint, 0)`
+)
+
+// Each visits a page of a list's held posts, oldest first. The connection is busy meanwhile.
+func Each(ctx context.Context, q database.Querier, l *list.List, page list.Page, visit func(Post) error) error {
+	return each(ctx, q, visit, wholes+paged, l.Key, page.Offset, page.Limit)
+}
+
+// Summaries returns a page of a list's held posts, oldest first and without their messages.
+func Summaries(ctx context.Context, q database.Querier, l *list.List, page list.Page) ([]Post, error) {
+	rows, _ := q.Query(ctx, summaries+paged, l.Key, page.Offset, page.Limit)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[Post])
+}
+
+// Get returns one held post.
+func Get(ctx context.Context, q database.Querier, l *list.List, id int) (Post, error) {
+	rows, _ := q.Query(ctx, wholes+` WHERE list_key = $1 AND id = $2`, l.Key, storableID(id))
+	post, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Post])
+	return post, gone(err, l, id)
+}
+
+func each(ctx context.Context, q database.Querier, visit func(Post) error, query string, args ...any) error {
+	rows, _ := q.Query(ctx, query, args...)
+	defer rows.Close()
+	for rows.Next() {
+		post, err := pgx.RowToStructByPos[Post](rows)
+		if err == nil {
+			err = visit(post)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// storableID turns a number that the column cannot hold into one that no post has.
+func storableID(id int) int {
+	if id < 0 || id > math.MaxInt32 {
+		return 0
+	}
+	return id
+}
+
+func gone(err error, l *list.List, id int) error {
+	if errors.Is(err, pgx.ErrNoRows) {
+		return fmt.Errorf("%w: %s holds none with the id %d", ErrGone, l.PostingAddress(), id)
+	}
+	return err
+}

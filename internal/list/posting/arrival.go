@@ -1,0 +1,79 @@
+package posting
+
+import (
+	"crypto/sha1"
+	"encoding/base32"
+	"slices"
+	"strings"
+
+	"pepsi/internal/list"
+	"pepsi/internal/list/password"
+	"pepsi/internal/mail/address"
+	"pepsi/internal/mail/message"
+)
+
+// An Arrival is a message as it reaches the posting stage.
+type Arrival struct {
+	EnvelopeFrom string
+	Header, Body []byte
+	WasHeld      bool // then the list's own fields in it are real
+}
+
+// Arrive reads a message and stamps it as a post. Any password is taken out
+// here, before anything can store or send it. It fails only with [message.ErrTooComplex].
+func Arrive(site Site, l *list.List, a Arrival) (*Post, error) {
+	part, err := message.Parse(a.Header, a.Body)
+	if err != nil {
+		return nil, err
+	}
+	p := &Post{Part: part, Site: site, List: l, Size: len(a.Header) + len("\r\n") + len(a.Body)}
+	p.Password = password.Remove(part, l.ModeratorPassword)
+	h := p.Header
+	p.Senders, p.Hops = Senders(h, a.EnvelopeFrom), list.Hops(h)
+	if !a.WasHeld {
+		// A poster could forge these. Ingress has already removed a stranger's count of hops.
+		h.DelFunc(func(name string) bool { return isOwnHeader(name) && !strings.EqualFold(name, list.HopsHeader) })
+	}
+	if id := bareID(h); id == "" {
+		h.Set("Message-ID", message.NewID(l.Host))
+	} else if strings.HasPrefix(id, "[") && strings.HasSuffix(id, "]") || h.Count("Message-ID") > 1 {
+		h.Set("Message-ID", "<"+strings.Trim(id, "[]")+">") // as some of Microsoft's programs ought to have written it
+	}
+	p.HashMessageID()
+	h.Set(list.MailFromHeader, a.EnvelopeFrom)
+	return p, nil
+}
+
+func isOwnHeader(name string) bool {
+	return strings.EqualFold(name[:min(len(name), len(list.OwnPrefix))], list.OwnPrefix)
+}
+
+// bareID returns the Message-ID without its angle brackets.
+func bareID(h *message.Header) string {
+	return strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(h.Get("Message-ID"), "<"), ">"))
+}
+
+// HashHeader holds what archives derive a post's address from.
+const HashHeader = "Message-ID-Hash"
+
+// HashMessageID writes [HashHeader] and its older spelling.
+func (p *Post) HashMessageID() {
+	sum := sha1.Sum([]byte(bareID(p.Header)))
+	for _, name := range []string{HashHeader, "X-" + HashHeader} {
+		p.Header.Set(name, base32.StdEncoding.EncodeToString(sum[:]))
+	}
+}
+
+// maxSenders bounds the look-ups, and the nonmembers, that one message can cause.
+const maxSenders = 100
+
+// Senders returns every valid address that may be a message's author's, the likeliest first.
+func Senders(h *message.Header, envelopeFrom string) (found []string) {
+	for _, box := range slices.Concat(h.Mailboxes("From"), []message.Mailbox{{Address: envelopeFrom}}, h.Mailboxes("Reply-To", "Sender")) {
+		addr := address.Canonical(box.Address)
+		if len(found) < maxSenders && address.Check(addr) == nil && strings.Contains(address.Domain(addr), ".") && !slices.Contains(found, addr) {
+			found = append(found, addr)
+		}
+	}
+	return found
+}

@@ -1,0 +1,110 @@
+package template
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"pepsi/internal/list"
+)
+
+// Values are what placeholders stand for, by name.
+type Values map[string]string
+
+// Common returns the values that every template has.
+func Common(l *list.List, siteOwner string) Values {
+	posting, request, owner := l.PostingAddress(), l.Address(list.Request), l.Address(list.Owner)
+	return Values{
+		"listname": posting, "list_id": l.ID, "short_listname": l.Name, "domain": l.Host,
+		"display_name": l.DisplayName, "description": l.Description, "info": l.Info, "language": l.PreferredLanguage,
+		"request_email": request, "owner_email": owner, "site_email": siteOwner,
+		"join_email": l.Address(list.Join), "leave_email": l.Address(list.Leave),
+
+		// Mailman has these in some templates only.
+		"fqdn_listname": posting, "list_name": l.Name, "mail_host": l.Host, "domain_name": l.Host,
+		"got_list_email": posting, "siteowner": siteOwner,
+		"request_address": request, "requestaddr": request, "requestemail": request, "list_requests": request, "got_request_email": request,
+		"owneraddr": owner, "owneremail": owner, "adminaddr": owner, "contact_address": owner, "got_owner_email": owner,
+	}
+}
+
+var placeholder = regexp.MustCompile(`\$(?:\$|([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})`)
+
+// A Form is a text that has been searched for placeholders, to be filled in many times.
+type Form []piece
+
+type piece struct {
+	text string // as written
+	name string // empty unless it is a placeholder
+}
+
+// Parse finds the placeholders in a text: $name or ${name}. $$ is a dollar sign.
+func Parse(text string) (f Form) {
+	end := 0
+	for _, at := range placeholder.FindAllStringIndex(text, -1) {
+		found := piece{text: text[at[0]:at[1]]}
+		if found.name = strings.Trim(found.text, "${}"); found.name == "" {
+			found.text = "$"
+		}
+		f, end = append(f, piece{text: text[end:at[0]]}, found), at[1]
+	}
+	return append(f, piece{text: text[end:]})
+}
+
+// Uses reports whether the form has a placeholder with one of the names.
+func (f Form) Uses(names ...string) bool {
+	return slices.ContainsFunc(f, func(p piece) bool { return slices.Contains(names, p.name) })
+}
+
+// Fill gives each placeholder the first value that there is for it. One with none stays as it is written.
+func (f Form) Fill(values ...Values) string {
+	var out strings.Builder
+	for _, p := range f {
+		text := p.text
+		for _, v := range values {
+			if value, ok := v[p.name]; ok {
+				text = value
+				break
+			}
+		}
+		out.WriteString(text)
+	}
+	return out.String()
+}
+
+// Wrap fills paragraphs to 70 columns. A line that is indented stays as it is.
+func Wrap(text string) string {
+	const width = 70
+	var out strings.Builder
+	column := 0
+	endLine := func() {
+		if column > 0 {
+			out.WriteByte('\n')
+		}
+		column = 0
+	}
+	for line := range strings.Lines(text) {
+		if line = strings.TrimRight(line, " \t\r\n"); line == "" || line[0] == ' ' || line[0] == '\t' {
+			endLine()
+			out.WriteString(line + "\n")
+			continue
+		}
+		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r == ' ' || r == '\t' }) {
+			length := utf8.RuneCountInString(word)
+			if column+len(" ")+length > width {
+				endLine()
+			} else if column > 0 {
+				out.WriteByte(' ')
+				column++
+			}
+			out.WriteString(word)
+			column += length
+		}
+	}
+	endLine()
+	return out.String()
+}
+
+// Lines joins the items of a value whose placeholder stands on an indented line.
+func Lines(items []string) string { return strings.Join(items, "\n    ") }

@@ -1,0 +1,102 @@
+// Package template is the wording of a list's notices, headers and footers:
+// the built-in texts, those that take their place, and their placeholders.
+//
+// Names and placeholders are Mailman's. A value is put in as it is, and is
+// never itself searched for placeholders.
+package template
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"pepsi/internal/config"
+)
+
+// A Name is what a template is for.
+type Name string
+
+// The templates.
+const (
+	HeldForModerator Name = "list:admin:action:post"
+	Masthead         Name = "list:member:digest:masthead"
+	Footer           Name = "list:member:regular:footer"
+	Header           Name = "list:member:regular:header"
+	HeldForAuthor    Name = "list:user:notice:hold"
+	NoMoreToday      Name = "list:user:notice:no-more-today"
+	Acknowledgement  Name = "list:user:notice:post"
+	Refused          Name = "list:user:notice:refuse"
+	Rejected         Name = "list:user:notice:rejected"
+)
+
+// The files have dots for colons, which not every file system allows.
+//
+//go:embed builtin
+var files embed.FS
+
+var builtin = func() map[Name]string {
+	texts := map[Name]string{}
+	entries, _ := fs.ReadDir(files, "builtin") // embedded files cannot fail
+	for _, entry := range entries {
+		text, _ := files.ReadFile("builtin/" + entry.Name())
+		texts[Name(strings.ReplaceAll(strings.TrimSuffix(entry.Name(), ".txt"), ".", ":"))] = string(text)
+	}
+	return texts
+}()
+
+// Names returns those of all templates, in order.
+func Names() (names []string) {
+	for name := range builtin {
+		names = append(names, string(name))
+	}
+	slices.Sort(names)
+	return names
+}
+
+// ParseName reads the name of a template.
+func ParseName(text string) (Name, error) {
+	name := Name(strings.ToLower(text))
+	if _, ok := builtin[name]; !ok {
+		return "", fmt.Errorf("unknown template %#q; %s", text, config.Suggest(string(name), Names()))
+	}
+	return name, nil
+}
+
+// A Level is whom a text is for. The narrower wins.
+type Level string
+
+// The levels.
+const (
+	ForList   Level = "list"
+	ForDomain Level = "domain"
+	ForSite   Level = "site"
+	Builtin   Level = "built-in"
+)
+
+// A Text is one wording of a template.
+type Text struct {
+	Name     Name   `json:"name"`
+	Level    Level  `json:"level"`
+	Language string `json:"language"` // empty for any
+	Body     string `json:"text"`
+}
+
+// A Set is the texts that one list can use. The zero Set has the built-in ones.
+type Set struct {
+	Overrides []Text // the narrowest level first, and in each the texts for any language last
+	Language  string // the list's
+}
+
+// Find returns the text for a reader's language or else for the list's, or else the English one.
+func (s Set) Find(name Name, language string) Text {
+	for _, wanted := range []string{language, s.Language, "en"} {
+		for _, text := range s.Overrides {
+			if wanted != "" && text.Name == name && (text.Language == wanted || text.Language == "") {
+				return text
+			}
+		}
+	}
+	return Text{name, Builtin, "en", builtin[name]}
+}

@@ -1,0 +1,89 @@
+package listpost
+
+import (
+	"bytes"
+	"context"
+	"log/slog"
+
+	"github.com/jackc/pgx/v5"
+
+	"pepsi/internal/list"
+	"pepsi/internal/list/fanout"
+	"pepsi/internal/list/held"
+	"pepsi/internal/list/liststate"
+	"pepsi/internal/mail/message"
+	"pepsi/internal/queue"
+	"pepsi/internal/stage"
+)
+
+// outcome is the one transaction: the terminal, the first batch, the archive, the counters and every notice.
+func (d *Decision) outcome(ctx context.Context, job *stage.Job, sender fanout.Sender) (outcome queue.Outcome, err error) {
+	p, l := d.Post, d.List
+	var changes []liststate.Change
+	switch d.Verdict.Terminal {
+	case list.Accept:
+		row := job.Message
+		row.Content = content(job, p.Part, d.Body)
+		outcome, err = sender.Begin(ctx, row, l, p.Recipients, p.Undecorated)
+		if p.Counted {
+			changes = append(changes, func(ctx context.Context, tx pgx.Tx) error { return list.CountPost(ctx, tx, l) })
+		}
+		if p.Kept.Message != nil {
+			changes = append(changes, func(ctx context.Context, tx pgx.Tx) error { return list.KeepPost(ctx, tx, l, p.Kept) })
+		}
+	case list.Hold:
+		outcome, changes = queue.Divide(job.Finish()), append(changes, d.store())
+	case list.Reject:
+		outcome = d.reject(job)
+	case list.Preserve:
+		outcome = queue.Divide(job.Fail("preserved: " + p.Reason))
+		outcome.Row.Content = content(job, p.Part, d.Body)
+	default:
+		outcome = queue.Divide(job.Finish())
+	}
+	if strangers := d.Verdict.Strangers; len(strangers) > 0 {
+		changes = append(changes, func(ctx context.Context, tx pgx.Tx) error { return list.NoteNonmembers(ctx, tx, l, strangers) })
+	}
+	outcome.Writes = append(outcome.Writes, liststate.Writes(l, changes...)...)
+	outcome.Others = append(outcome.Others, d.Writer.Rows(p.Notices...)...)
+	return outcome, err
+}
+
+// store returns the change that keeps the post for a moderator.
+func (d *Decision) store() liststate.Change {
+	p, row, state := d.Post, d.Row, liststate.State{ID: d.List.ID}
+	if p.Password.Urgent {
+		state.Urgent = &p.Password.UrgentGranted
+	}
+	row.State = state.In(row.State)
+	post := held.Post{
+		ID: d.List.NextRequestID, Sender: d.Verdict.Sender, Subject: p.Header.Text("Subject"), MessageID: p.Header.Get("Message-ID"),
+		Reasons: d.Verdict.Reasons(), Message: p.Bytes(),
+	}
+	return func(ctx context.Context, tx pgx.Tx) error { return held.Store(ctx, tx, d.List, post, row) }
+}
+
+// content returns a post as it now is. If its body is still the one that arrived, that is not stored again.
+func content(job *stage.Job, post *message.Part, arrived []byte) *queue.Content {
+	header, body := post.Join()
+	if stored := job.Content; !stored.IsSpliced() && bytes.Equal(body, arrived) {
+		return &queue.Content{Header: header, Body: stored.Body}
+	}
+	return &queue.Content{Header: header, Body: queue.NewBody(body)}
+}
+
+func (d *Decision) log(log *slog.Logger) {
+	v := &d.Verdict
+	log = log.With("sender", v.Sender, "message_id", d.Post.Header.Get("Message-ID"))
+	if v.Terminal == list.Accept {
+		log.Info("post moderated", "action", v.Terminal, "hits", v.Rules(true), "recipients", len(d.Post.Recipients))
+	} else {
+		log.Info("post moderated", "action", v.Terminal, "hits", v.Rules(true), "reasons", v.Reasons())
+	}
+	if d.Response.Discard {
+		log.Warn("post discarded: autorespond_postings is respond_and_discard")
+	}
+	for _, warning := range d.Post.Warnings {
+		log.Warn(warning)
+	}
+}

@@ -1,0 +1,71 @@
+package listpost
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"pepsi/internal/list/liststate"
+	"pepsi/internal/list/notice"
+	"pepsi/internal/list/password"
+	"pepsi/internal/list/template"
+	"pepsi/internal/mail/dsn"
+	"pepsi/internal/mail/message"
+	"pepsi/internal/queue"
+	"pepsi/internal/stage"
+)
+
+// TellsSender reports whether a rejected post is returned. It is not if that would only reach a bystander.
+func (d *Decision) TellsSender() bool { return d.Row.From != "" && !d.Post.Auth.IsForged() }
+
+// reject returns the post in a DSN, whose words are the list's own.
+func (d *Decision) reject(job *stage.Job) queue.Outcome {
+	if !d.TellsSender() {
+		return queue.Divide(job.Finish())
+	}
+	reasons := d.Verdict.Reasons()
+	words := notice.Notice{
+		Language: d.Post.Language(), Template: template.Rejected,
+		Values: template.Values{"reasons": template.Lines(reasons), "listname": d.List.DisplayName}, // as in Mailman, for this one
+	}
+	if comment := d.state.Refusal; comment != nil {
+		lines := strings.Split(cmp.Or(strings.TrimSpace(*comment), "(none given)"), "\n")
+		words.Template = template.Refused
+		words.Values = template.Values{"request": "Your post: " + notice.Subject(d.Post.Header), "reason": template.Lines(lines)}
+	}
+	result := dsn.Result{Action: dsn.Failed, Status: "5.7.1", Diagnostic: strings.Join(reasons, "; ")}
+	return returnToSender(job, d.List.ID, content(job, d.Post.Part, d.Body), result, d.Writer.Text(words))
+}
+
+// returnOrphan returns a post whose list has been deleted.
+func returnOrphan(ctx context.Context, job *stage.Job, listID string) (queue.Outcome, error) {
+	body, err := job.Body(ctx)
+	if err != nil {
+		return queue.Outcome{}, err
+	}
+	post, err := message.Parse(job.Content.Header, body)
+	if err != nil {
+		return queue.Outcome{}, err
+	}
+	password.Remove(post, "")
+	job.Log.Warn("post returned: the list no longer exists", "from", job.From)
+	result := dsn.Result{Action: dsn.Failed, Status: "5.1.1", Diagnostic: "the mailing list no longer exists"}
+	return returnToSender(job, listID, content(job, post, body), result, ""), nil
+}
+
+// returnToSender finishes a post, and clones it to BOUNCE_STAGE for each of its recipients.
+func returnToSender(job *stage.Job, listID string, content *queue.Content, result dsn.Result, explanation string) queue.Outcome {
+	outcome := queue.Divide(job.Finish())
+	if job.From == "" {
+		return outcome
+	}
+	clone := job.Message
+	clone.Content, clone.State = content, liststate.State{ID: listID}.In(clone.State)
+	if explanation != "" {
+		clone.State = clone.State.With("dsn", queue.State(clone.State.At("dsn")).With("explanation", explanation))
+	}
+	for _, one := range queue.Split(clone, func(i int) int { return i }) {
+		outcome.Others = append(outcome.Others, job.ToBounceStage(one.Message, []dsn.Result{result}))
+	}
+	return outcome
+}
