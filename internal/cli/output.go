@@ -75,6 +75,20 @@ func Printable(text string) string {
 	}, text)
 }
 
+// PrintMessage writes a message byte for byte or, for a terminal, without what could command that.
+func (c *Call) PrintMessage(raw []byte) error {
+	if IsTerminal(c.Stdout) {
+		raw = bytes.Map(func(r rune) rune {
+			if unicode.IsControl(r) && r != '\n' && r != '\t' {
+				return -1
+			}
+			return r
+		}, raw)
+	}
+	_, err := c.Stdout.Write(raw)
+	return err
+}
+
 // Warnf tells the user of something that does not stop the command.
 func (c *Call) Warnf(format string, args ...any) {
 	fmt.Fprintf(c.Stderr, "warning: "+format+"\n", args...)

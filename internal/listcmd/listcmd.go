@@ -33,6 +33,16 @@ var Program = cli.Program{
 		{Name: "members sync", Args: "LIST [ADDRESS...]", Summary: "make these the only members", Setup: syncMembers},
 		{Name: "members set", Args: "LIST ADDRESS KEY=VALUE...", Summary: "change a member's settings", Setup: setMember},
 		{Name: "members list", Args: "LIST", Summary: "print the members", Setup: listMembers},
+		{Name: "held list", Args: "LIST", Summary: "print the posts that wait for a moderator", Setup: listHeld},
+		{Name: "held show", Args: "LIST ID", Summary: "print a held post", Setup: cli.NoOptions(onList(showHeld))},
+		{Name: "held accept", Args: "LIST ID...", Summary: "send held posts to the members", Setup: decideHeld(list.Accept, "accepted")},
+		{Name: "held reject", Args: "LIST ID...", Summary: "return held posts to their senders", Setup: decideHeld(list.Reject, "rejected")},
+		{Name: "held discard", Args: "LIST ID...", Summary: "drop held posts, and tell nobody", Setup: decideHeld(list.Discard, "discarded")},
+		{Name: "explain", Args: "LIST", Summary: "show what the list would do with the message on standard input", Setup: explain},
+		{Name: "templates list", Args: "PLACE", Summary: "print where each wording comes from, for a list, a domain or site", Setup: listTemplates},
+		{Name: "templates show", Args: "PLACE NAME", Summary: "print the text that is in use", Setup: showTemplate},
+		{Name: "templates set", Args: "PLACE NAME", Summary: "use the text on standard input", Setup: setTemplate},
+		{Name: "templates remove", Args: "PLACE NAME", Summary: "go back to the text of the level above", Setup: removeTemplate},
 	},
 }
 

@@ -2,12 +2,9 @@ package queuecmd
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 
-	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/pflag"
 
@@ -56,23 +53,6 @@ func messages(count int64) string { return english.Plural(int(count), "message",
 
 func claim(ctx context.Context, s session) error { return s.queue.ClaimByHand(ctx, s.ids[0]) }
 
-// readAll ends with ctx, so that an interrupt ends the wait for a terminal.
-func readAll(ctx context.Context, input io.Reader) ([]byte, error) {
-	var data []byte
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		data, err = io.ReadAll(input)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return data, err
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
-}
-
 func inject(flags *pflag.FlagSet) cli.Run {
 	m := queue.NewMessage("", "", nil, nil)
 	flags.Func("stage", "start at the stage `NAME`", func(text string) (err error) {
@@ -97,12 +77,9 @@ func inject(flags *pflag.FlagSet) cli.Run {
 		return err
 	})
 	store := connected(func(ctx context.Context, s session) error {
-		limit := s.site.Ingress.MaxMessageSize
-		raw, err := readAll(ctx, io.LimitReader(s.Stdin, limit+1))
+		raw, err := s.ReadMessage(ctx, s.site)
 		if err != nil {
-			return fmt.Errorf("read the message: %w", err)
-		} else if int64(len(raw)) > limit {
-			return errors.New("the message is larger than MAX_MESSAGE_SIZE, " + humanize.Bytes(uint64(limit)))
+			return err
 		}
 		if !s.site.Section(stage.SectionPrefix + m.Stage).Exists() {
 			s.Warnf("%s has no section [%s%s], so the message will wait", s.site.Path, stage.SectionPrefix, m.Stage)

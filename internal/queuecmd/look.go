@@ -106,8 +106,7 @@ func show(flags *pflag.FlagSet) cli.Run {
 		header, _ := message.Split(raw)
 		switch e := entries[0]; {
 		case *asRaw:
-			_, err = s.Stdout.Write(raw)
-			return err
+			return s.PrintMessage(raw)
 		case *asJSON:
 			return s.PrintJSON(struct {
 				entry

@@ -7,6 +7,7 @@ import (
 
 	"pepsi/internal/list"
 	"pepsi/internal/list/posting"
+	"pepsi/internal/list/template"
 	"pepsi/internal/mail/message"
 )
 
@@ -18,20 +19,36 @@ var known = []list.Member{
 	{Address: "pest@friends.test", Role: list.RoleNonmember, ModerationAction: list.Discard},
 }
 
-func run(t *testing.T, envelope, header string, size int) Verdict {
-	l := &list.List{Name: "dev", Host: "lists.example.org", Settings: list.DefaultSettings()}
-	l.MaxMessageSize = 1
+const addressed = "To: dev@lists.example.org\nSubject: hello\n"
+
+func arrive(t *testing.T, envelope, text string) *posting.Post {
+	l := &list.List{ID: "dev.lists.example.org", Name: "dev", Host: "lists.example.org", Settings: list.DefaultSettings()}
+	l.MaxMessageSize, l.DisplayName = 1, "Dev"
 	l.AcceptTheseNonmembers = list.AddressPatterns{`^.*@friends\.test$`}
 	l.RejectTheseNonmembers = list.AddressPatterns{"foe@example.com", "two@friends.test"}
-	raw := message.Normalize([]byte(header))
-	p, err := posting.Arrive(posting.Site{MaxHops: 5}, l, envelope, raw, make([]byte, max(0, size-len(raw)-2)))
+	header, body := message.Split(message.Normalize([]byte(text)))
+	p, err := posting.Arrive(posting.Site{MaxHops: 5, HeaderMatchChain: "hold"}, l, posting.Arrival{EnvelopeFrom: envelope, Header: header, Body: body})
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, sender := range p.Senders {
 		p.Memberships = append(p.Memberships, slices.DeleteFunc(slices.Clone(known), func(m list.Member) bool { return m.Address != sender })...)
 	}
-	return Run(p)
+	if i := slices.IndexFunc(p.Memberships, func(m list.Member) bool { return m.Role == list.RoleMember }); i >= 0 {
+		p.Member = &p.Memberships[i]
+	}
+	return p
+}
+
+func run(t *testing.T, envelope, header string, size int) Verdict {
+	p := arrive(t, envelope, addressed+header)
+	p.Size = size
+	return Run(p.List.PostingChain, p)
+}
+
+// summary is the terminal and the hits.
+func summary(v Verdict) string {
+	return strings.Join(append([]string{string(v.Terminal)}, v.Rules(true)...), " ")
 }
 
 func TestVerdicts(t *testing.T) {
@@ -64,8 +81,8 @@ func TestVerdicts(t *testing.T) {
 		{"FOE@example.com", "From: zed@example.com", 0, "reject nonmember-moderation"},
 	} {
 		v := run(t, c.envelope, c.header, c.size)
-		if got := strings.Join(append([]string{string(v.Terminal)}, v.Hits...), " "); got != c.want || len(v.Reasons) != len(v.Hits) {
-			t.Errorf("%q, %q: got %s for %q, want %s", c.envelope, c.header, got, v.Reasons, c.want)
+		if got := summary(v); got != c.want {
+			t.Errorf("%q, %q: got %s for %q, want %s", c.envelope, c.header, got, v.Reasons(), c.want)
 		}
 	}
 }
@@ -74,10 +91,65 @@ func TestWhatIsRecorded(t *testing.T) {
 	v := run(t, "new@example.com", "From: ann@example.net\nSender: pest@friends.test", 2000)
 	var h message.Header
 	v.Stamp(&h)
-	if h.Get("X-Pepsi-List-Rule-Hits") != "max-size" || h.Get("X-Pepsi-List-Rule-Misses") != "no-senders; loop; member-moderation; nonmember-moderation" {
+	if h.Get("X-Pepsi-List-Rule-Hits") != "max-size" || h.Get("X-Pepsi-List-Rule-Misses") != "dmarc-mitigation; no-senders; approved; loop; banned-address; emergency; "+
+		"member-moderation; nonmember-moderation; administrivia; implicit-dest; max-recipients; news-moderation; no-subject; digests; suspicious-header" {
 		t.Errorf("got %s", h.Bytes())
 	}
 	if !slices.Equal(v.Strangers, []string{"new@example.com"}) {
 		t.Errorf("the strangers are %v", v.Strangers)
+	}
+}
+
+func TestChains(t *testing.T) {
+	spam := func(chain string) []list.HeaderMatch {
+		return []list.HeaderMatch{{Header: "x-ham", Pattern: "."}, {Header: "x-spam", Pattern: `^(?!no)\w`, Chain: chain}}
+	}
+	for _, c := range []struct {
+		change func(*posting.Post)
+		want   string
+	}{
+		{func(p *posting.Post) { p.Auth.Policy, p.List.DMARCMitigateAction = "reject", list.DMARCReject }, "reject dmarc-mitigation"},
+		{func(p *posting.Post) { p.Auth.Policy, p.List.DMARCMitigateAction = "quarantine", list.DMARCDiscard }, "discard dmarc-mitigation"},
+		{func(p *posting.Post) { p.Auth.Policy, p.List.DMARCMitigateAction = "none", list.DMARCReject }, "accept"},
+		{func(p *posting.Post) { p.Auth.Policy, p.List.DMARCMitigateAction = "reject", list.MungeFrom }, "accept"},
+		{func(p *posting.Post) { p.Auth.Policy = "reject" }, "accept"},
+		{func(p *posting.Post) {
+			p.Password.Approved, p.List.DMARCAddresses, p.List.DMARCMitigateAction = true, list.AddressPatterns{`^.*@example\.net`}, list.DMARCReject
+		}, "reject dmarc-mitigation"},
+
+		{func(p *posting.Post) { p.SiteMatches, p.ListMatches = spam(""), spam("accept") }, "hold header-match-config-1"},
+		{func(p *posting.Post) { p.SiteMatches, p.Site.HeaderMatchChain = spam(""), "discard" }, "discard header-match-config-1"},
+		{func(p *posting.Post) { p.ListMatches, p.Site.HeaderMatchChain = spam(""), "reject" }, "reject header-match-dev.lists.example.org-1"},
+		{func(p *posting.Post) { p.ListMatches = spam("default-posting-chain") }, "hold header-match-dev.lists.example.org-1"},
+
+		{func(p *posting.Post) { p.List.PostingChain, p.List.Emergency = "accept", true }, "accept"},
+		{func(p *posting.Post) { p.List.PostingChain = "reject" }, "reject"},
+		{func(p *posting.Post) { p.List.PostingChain, p.ListMatches = "header-match", spam("discard") }, "discard header-match-dev.lists.example.org-1"},
+		{func(p *posting.Post) { p.List.PostingChain = "header-match" }, "hold"},
+	} {
+		p := arrive(t, "", addressed+"From: ann@example.net\nX-Spam: yes")
+		c.change(p)
+		if v := Run(p.List.PostingChain, p); summary(v) != c.want {
+			t.Errorf("got %s for %q, want %s", summary(v), v.Reasons(), c.want)
+		}
+	}
+}
+
+func TestEveryNamedChainComesToATerminal(t *testing.T) {
+	for _, name := range list.Chains {
+		if v := Run(name, arrive(t, "ann@example.net", addressed)); !slices.Contains(terminals, v.Terminal) || len(v.Reasons()) == 0 {
+			t.Errorf("%s: %+v", name, v)
+		}
+	}
+}
+
+func TestAQuotedMastheadIsHeld(t *testing.T) {
+	p := arrive(t, "ann@example.net", addressed)
+	masthead := template.Parse(p.Templates.Find(template.Masthead, "").Body).Fill(template.Common(p.List, ""))
+	quoted := "> " + strings.ReplaceAll(masthead, "\n", "\n> ")
+	for body, want := range map[string]string{quoted: "hold digests", quoted[:len(quoted)/2]: "accept"} {
+		if got := summary(Run("default-posting-chain", arrive(t, "ann@example.net", addressed+"\nI agree.\n"+body))); got != want {
+			t.Errorf("got %s for\n%s", got, body)
+		}
 	}
 }

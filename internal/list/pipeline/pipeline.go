@@ -101,7 +101,7 @@ func afterDelivery(p *posting.Post) { p.Counted = true }
 // toOutgoing does once, for the body that all copies share, what their delivery will need.
 func toOutgoing(p *posting.Post) {
 	p.Header.Set(list.HopsHeader, fmt.Sprint(p.Hops+1))
-	if !p.Undecorated && p.Templates.Find(template.Header, "").Body+p.Templates.Find(template.Footer, "").Body != "" {
+	if !p.Undecorated && strings.TrimSpace(p.Templates.Find(template.Header, "").Body+p.Templates.Find(template.Footer, "").Body) != "" {
 		decorate.Prepare(p.Part)
 	} else {
 		p.ShortenLines()

@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,15 +11,22 @@ import (
 	"pepsi/internal/mail/message"
 )
 
-func cook(t *testing.T, header string, change func(*list.Settings)) *message.Header {
+func run(t *testing.T, text string, change func(*posting.Post)) *posting.Post {
 	l := &list.List{ID: "ant.example.com", Name: "ant", Host: "example.com", PostID: 7, Settings: list.DefaultSettings()}
-	change(&l.Settings)
-	p, err := posting.Arrive(posting.Site{Version: "1.2"}, l, "bounce@author.test", message.Normalize([]byte(header)), []byte("body\r\n"))
+	header, body := message.Split(message.Normalize([]byte(text)))
+	p, err := posting.Arrive(posting.Site{Version: "1.2", Hostname: "gate.test"}, l, posting.Arrival{EnvelopeFrom: "bounce@author.test", Header: header, Body: body})
+	if err == nil {
+		change(p)
+		err = Run(l.PostingPipeline, p, nil)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	Run(p)
-	return message.ParseHeader(p.Header.Bytes())
+	return p
+}
+
+func cook(t *testing.T, header string, change func(*list.Settings)) *message.Header {
+	return message.ParseHeader(run(t, header+"\n\nbody", func(p *posting.Post) { change(&p.List.Settings) }).Header.Bytes())
 }
 
 func TestAPlainListsHeaders(t *testing.T) {
@@ -29,7 +38,6 @@ x-pepsi-list-rule-hits: forged
 X-Pepsi-List-Hops: 2
 approved: secret
 X-Approve: secret
-Urgent: secret
 Disposition-Notification-To: ann@author.test
 List-Unsubscribe-Post: List-Unsubscribe=One-Click
 List-Id: <other.example.net>
@@ -125,5 +133,98 @@ func TestASubjectThatCannotBeReadKeepsItsBytes(t *testing.T) {
 	const word = "=?x-unheard-of?q?h=E9?="
 	if got := cook(t, "Subject: Re: [Ant] "+word, func(s *list.Settings) { s.SubjectPrefix = "[Ant] " }).Get("Subject"); got != "[Ant] Re: "+word {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestThePipelinesAreThoseThatAListMayName(t *testing.T) {
+	if names := slices.Sorted(maps.Keys(pipelines)); !slices.Equal(names, slices.Sorted(slices.Values(list.Pipelines))) {
+		t.Errorf("got %v", names)
+	}
+}
+
+func TestTopics(t *testing.T) {
+	const body = "\n\n\nX-Note: first\nKeywords: zebra\nprose ends the block\nSubject: apple"
+	for _, c := range []struct {
+		text  string
+		limit int
+		want  string
+	}{
+		{"Subject: =?utf-8?q?CAF=C3=89?= and Apples\nX-Topics: forged", 0, "Café fruit"},
+		{"Keywords: pear" + body, 5, "animals fruit"},
+		{"Subject: none" + body, -1, "animals"},
+		{"Subject: none" + body, 1, ""},
+		{"Subject: none\nX-Topics: forged" + body, 0, ""},
+		{"Content-Type: text/html" + body, 5, ""},
+		{"Content-Type: multipart/alternative; boundary=b\n\n--b\n\nKeywords: zebra\n--b--", 5, "animals"},
+	} {
+		p := run(t, c.text, func(p *posting.Post) {
+			p.List.TopicsEnabled, p.List.TopicsBodylinesLimit = true, c.limit
+			p.List.Topics = list.Topics{{Name: "fruit", Pattern: "apple\n\npea?r"}, {Name: "animals", Pattern: "zebra"}, {Name: "Café", Pattern: "café"}}
+		})
+		if got := p.Header.Text("X-Topics"); got != c.want {
+			t.Errorf("%q, %d: got %q, want %q", c.text, c.limit, got, c.want)
+		}
+	}
+}
+
+func TestHTMLBecomesText(t *testing.T) {
+	p := run(t, "Content-Type: text/html; charset=iso-8859-1\n\n<p>Caf\xe9 &amp; <b>tea</b></p><ul><li>now</ul>", func(p *posting.Post) {
+		p.List.FilterContent, p.List.ConvertHTMLToPlaintext = true, true
+	})
+	if text, _ := p.Text(); p.MediaType() != "text/plain" || !strings.HasPrefix(text, "Café & tea\r\n") || strings.Contains(text, "<") || !p.Header.Has(list.FilteredByHeader) {
+		t.Errorf("got %s", p.Bytes())
+	}
+}
+
+func TestArchiveAndDigestShareACopyFromBeforeDMARC(t *testing.T) {
+	for _, c := range []struct {
+		header           string
+		change           func(*list.Settings)
+		archived, digest bool
+	}{
+		{"", func(*list.Settings) {}, true, true},
+		{"X-No-Archive:\n", func(*list.Settings) {}, false, true},
+		{"X-Archive: NO\n", func(s *list.Settings) { s.DigestsEnabled = false }, false, false},
+		{"X-Archive: yes\n", func(s *list.Settings) { s.DigestsEnabled = false }, true, false},
+		{"", func(s *list.Settings) { s.ArchivePolicy = list.ArchiveNever }, false, true},
+	} {
+		p := run(t, c.header+"From: ann@author.test\nSubject: hi", func(p *posting.Post) {
+			p.List.SubjectPrefix, p.List.DMARCMitigateAction, p.Auth.Policy = "[Ant] ", list.MungeFrom, "reject"
+			c.change(&p.List.Settings)
+		})
+		asWritten := strings.Contains(string(p.Kept.Message), "From: ann@author.test\r\nSubject: [Ant] hi\r\n")
+		if p.Kept.Archived != c.archived || p.Kept.AwaitsDigest != c.digest || asWritten != (c.archived || c.digest) || !strings.Contains(p.Header.Get("From"), "via") {
+			t.Errorf("%q: %+v", c.header, p.Kept)
+		}
+	}
+}
+
+func TestTheVerdictsOfIngressAreRecordedOnce(t *testing.T) {
+	for header, want := range map[string]string{
+		"Authentication-Results: other.test; spf=fail": "gate.test; spf=pass; dmarc=pass",
+		"Authentication-Results: GATE.test; spf=pass":  "GATE.test; spf=pass",
+	} {
+		p := run(t, header, func(p *posting.Post) { p.Auth.SPF, p.Auth.DKIM, p.Auth.DMARC = "pass", "x; y=z", "pass" })
+		if got := p.Header.Get("Authentication-Results"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestNamesStayText(t *testing.T) {
+	const name = `x", evil@example.net, <y`
+	for _, action := range []list.DMARCAction{list.MungeFrom, list.WrapMessage} {
+		p := run(t, "From: =?utf-8?q?Ann=0D=0ABcc:_z@example.net=2C?= <ann@author.test>", func(p *posting.Post) {
+			l := p.List
+			l.DisplayName, l.Description, l.ReplyGoesToList, l.DMARCMitigateAction, l.DMARCMitigateUnconditionally = name, name, list.PointToList, action, true
+		})
+		h := message.ParseHeader(p.Header.Bytes())
+		var got []string
+		for _, box := range h.Mailboxes("From", "Reply-To", "Cc", "Bcc") {
+			got = append(got, box.Address)
+		}
+		if !slices.Equal(got, []string{"ant@example.com", "ant@example.com", "ann@author.test"}) {
+			t.Errorf("got %s", h.Bytes())
+		}
 	}
 }

@@ -157,26 +157,3 @@ func (p *Part) SetContent(from *Part) {
 	}
 	p.setContent(from.content, from.Children)
 }
-
-// ShortenLines re-encodes each part at or below p that has a line too long for
-// SMTP, keeping its decoded bytes. It leaves alone what is signed or cannot be decoded.
-func (p *Part) ShortenLines() {
-	mediaType := p.MediaType()
-	if mediaType == "multipart/signed" {
-		return
-	}
-	for _, child := range p.Children {
-		child.ShortenLines()
-	}
-	// Composite types may not be encoded (RFC 2045 6.4).
-	if strings.HasPrefix(mediaType, "multipart/") || strings.HasPrefix(mediaType, "message/") || !HasLongLine(p.body) {
-		return
-	}
-	switch data, exact := p.decode(); {
-	case !exact:
-	case strings.HasPrefix(mediaType, "text/") && p.Encoding() != "base64":
-		p.setBody("quoted-printable", QuotedPrintable(data))
-	default:
-		p.setBody("base64", encodeBase64(data))
-	}
-}

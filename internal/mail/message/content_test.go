@@ -101,3 +101,21 @@ func TestQuotedPrintableIsReadBackByTheStandardLibrary(t *testing.T) {
 		}
 	})
 }
+
+func TestShortenLinesLeavesNoLongLineAnywhere(t *testing.T) {
+	long := strings.Repeat("word ", 400)
+	root, err := Parse(Split(Normalize([]byte("References: " + long + "\nContent-Type: multipart/mixed; boundary=b\n\n" + long +
+		"\n--b\nX-Note: " + long + "\nContent-Transfer-Encoding: base64\n\n!" + strings.Repeat("QUJD", 500) +
+		"\n--b\nContent-Type: message/delivery-status\n\nDiagnostic-Code: " + long + "\n--b--\n" + long))))
+	if err != nil {
+		t.Fatal(err)
+	}
+	root.ShortenLines()
+	again, err := Parse(root.Join())
+	if err != nil || HasLongLine(root.Bytes()) || len(again.Children) != 2 {
+		t.Fatalf("%v: %s", err, root.Bytes())
+	}
+	if again.Header.Get("References") != strings.TrimSpace(long) || string(again.Children[0].Decoded()) != strings.Repeat("ABC", 500) {
+		t.Errorf("something reads differently: %s", root.Bytes())
+	}
+}

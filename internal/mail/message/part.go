@@ -206,3 +206,15 @@ func (p *Part) appendBody(out []byte) []byte {
 	}
 	return append(out, p.closing...)
 }
+
+// Structure returns the tree of media types, such as "multipart/mixed(text/plain, image/png)".
+func (p *Part) Structure() string {
+	if len(p.Children) == 0 {
+		return p.MediaType()
+	}
+	inside := make([]string, len(p.Children))
+	for i, child := range p.Children {
+		inside[i] = child.Structure()
+	}
+	return p.MediaType() + "(" + strings.Join(inside, ", ") + ")"
+}

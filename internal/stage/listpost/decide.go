@@ -15,40 +15,33 @@ import (
 	"pepsi/internal/list/pipeline"
 	"pepsi/internal/list/posting"
 	"pepsi/internal/queue"
-	"pepsi/internal/stage"
 )
 
-// A Case is a post that is to be decided on.
-type Case struct {
-	DB   database.Querier
-	List *list.List
-	Row  queue.Message // with its header
-	Body []byte
-	// Observe, if set, is called before the first handler, with no name, and after each.
-	Observe func(handler string, p *posting.Post)
+// A submission is a post that is to be decided on.
+type submission struct {
+	db   database.Querier
+	list *list.List
+	row  queue.Message // with its header; in a dry run, without a token
+	body []byte
+	// observe, if set, is called before the first handler, with no name, and after each.
+	observe func(handler string, p *posting.Post)
 }
 
-// A Decision is all that is to become of a post. So far only its claims have been written.
-type Decision struct {
-	Case
-	Post     *posting.Post
-	Response autorespond.Result
-	Verdict  chain.Verdict
-	Writer   notice.Writer // of Post.Notices
-
+// A decision is all that is to become of a post. So far only its claims have been written.
+type decision struct {
 	*poster
+	submission
 	state liststate.State
 	mail  autorespond.Mail
+
+	post     *posting.Post
+	response autorespond.Result
+	verdict  chain.Verdict
+	writer   notice.Writer // of post.Notices
 }
 
-// DryRun decides on a post as the stage with that section would, but claims nothing.
-func DryRun(ctx context.Context, section *stage.Section, c Case) (*Decision, error) {
-	c.Row.Token = ""
-	return section.Stage.(*poster).decide(ctx, c)
-}
-
-func (p *poster) decide(ctx context.Context, c Case) (*Decision, error) {
-	d := &Decision{Case: c, poster: p}
+func (p *poster) decide(ctx context.Context, s submission) (*decision, error) {
+	d := &decision{submission: s, poster: p}
 	if err := d.arrive(); err != nil {
 		return nil, err
 	}
@@ -58,7 +51,7 @@ func (p *poster) decide(ctx context.Context, c Case) (*Decision, error) {
 	if err := d.moderate(ctx); err != nil {
 		return nil, err
 	}
-	switch d.Verdict.Terminal {
+	switch d.verdict.Terminal {
 	case list.Accept:
 		return d, d.accept(ctx)
 	case list.Hold:
@@ -67,86 +60,86 @@ func (p *poster) decide(ctx context.Context, c Case) (*Decision, error) {
 	return d, nil
 }
 
-func (d *Decision) arrive() (err error) {
-	if d.state, err = liststate.Read(d.Row.State); err != nil {
+func (d *decision) arrive() (err error) {
+	if d.state, err = liststate.Read(d.row.State); err != nil {
 		return err
 	}
-	d.Post, err = posting.Arrive(d.site, d.List, posting.Arrival{
-		EnvelopeFrom: d.Row.From, Header: d.Row.Content.Header, Body: d.Body, WasHeld: d.state.Released || d.state.Refusal != nil,
+	d.post, err = posting.Arrive(d.site, d.list, posting.Arrival{
+		EnvelopeFrom: d.row.From, Header: d.row.Content.Header, Body: d.body, WasHeld: d.state.Released || d.state.Refusal != nil,
 	})
 	if err != nil {
 		return err
 	}
 	if granted := d.state.Urgent; granted != nil {
-		d.Post.Password.Urgent, d.Post.Password.UrgentGranted = true, *granted
+		d.post.Password.Urgent, d.post.Password.UrgentGranted = true, *granted
 	}
-	d.mail = autorespond.NewMail(d.DB, d.List, d.Row, d.Post.Header, d.Post.Sender())
-	d.Post.Auth = d.mail.Auth
+	d.mail = autorespond.NewMail(d.db, d.list, d.row, d.post.Header, d.post.Sender())
+	d.post.Auth = d.mail.Auth
 	return nil
 }
 
 // moderate comes to the verdict: a moderator's if there is one, else the autoresponder's or the chain's.
-func (d *Decision) moderate(ctx context.Context) (err error) {
-	p := d.Post
-	d.Verdict = chain.Verdict{Sender: p.Sender(), Pipeline: d.List.PostingPipeline}
+func (d *decision) moderate(ctx context.Context) (err error) {
+	p := d.post
+	d.verdict = chain.Verdict{Sender: p.Sender(), Pipeline: d.list.PostingPipeline}
 	switch {
 	case d.state.Released:
-		d.Verdict.Overrule(list.Accept, "A moderator has accepted the post")
+		d.verdict.Overrule(list.Accept, "A moderator has accepted the post")
 		p.Header.Set(list.ApprovedAtHeader, time.Now().Format(time.RFC1123Z))
 		return nil
 	case d.state.Refusal != nil:
-		d.Verdict.Overrule(list.Reject, "A moderator has rejected the post")
+		d.verdict.Overrule(list.Reject, "A moderator has rejected the post")
 		return nil
 	}
 
-	if d.Response, err = d.mail.Respond(ctx, list.Posting); err != nil {
+	if d.response, err = d.mail.Respond(ctx, list.Posting); err != nil {
 		return fmt.Errorf("claim the autoresponse: %w", err)
 	}
-	if p.Notices = d.Response.Notices; d.Response.Discard {
-		d.Verdict.Overrule(list.Discard, "The post has been answered, and autorespond_postings is respond_and_discard")
+	if p.Notices = d.response.Notices; d.response.Discard {
+		d.verdict.Overrule(list.Discard, "The post has been answered, and autorespond_postings is respond_and_discard")
 		return nil
 	}
-	d.Verdict = chain.Run(d.List.PostingChain, p)
-	d.Verdict.Stamp(p.Header)
-	if d.Verdict.Terminal == list.Accept {
+	d.verdict = chain.Run(d.list.PostingChain, p)
+	d.verdict.Stamp(p.Header)
+	if d.verdict.Terminal == list.Accept {
 		return d.limitRate(ctx)
 	}
 	return nil
 }
 
-func (d *Decision) limitRate(ctx context.Context) error {
-	sender := d.Post.Sender()
-	if d.Post.Member != nil { // or a member could put a new From on each post
-		sender = d.Post.Member.Address
+func (d *decision) limitRate(ctx context.Context) error {
+	sender := d.post.Sender()
+	if d.post.Member != nil { // or a member could put a new From on each post
+		sender = d.post.Member.Address
 	}
-	answer, err := allowance.Claimant{DB: d.DB, Token: d.Row.Token}.Claim(ctx, d.rate, d.List, sender)
+	answer, err := allowance.Claimant{DB: d.db, Token: d.row.Token}.Claim(ctx, d.rate, d.list, sender)
 	if err != nil {
 		return fmt.Errorf("count the sender's posts: %w", err)
 	}
 	if !answer.IsGranted() {
-		d.Verdict.Overrule(list.Hold, fmt.Sprintf("The sender is over the site's limit of posts per hour, which is %d", d.rate.Limit))
+		d.verdict.Overrule(list.Hold, fmt.Sprintf("The sender is over the site's limit of posts per hour, which is %d", d.rate.Limit))
 	}
 	return nil
 }
 
-func (d *Decision) accept(ctx context.Context) error {
-	p := d.Post
+func (d *decision) accept(ctx context.Context) error {
+	p := d.post
 	if err := d.readRoster(ctx); err != nil {
 		return fmt.Errorf("read the roster: %w", err)
 	}
 	var observe func(string)
-	if d.Observe != nil {
-		observe = func(handler string) { d.Observe(handler, p) }
+	if d.observe != nil {
+		observe = func(handler string) { d.observe(handler, p) }
 		observe("")
 	}
-	if err := pipeline.Run(d.Verdict.Pipeline, p, observe); err != nil {
+	if err := pipeline.Run(d.verdict.Pipeline, p, observe); err != nil {
 		return err
 	}
 	if p.Disposal == list.Preserve && !d.preserves {
 		p.Disposal = list.Discard
 	}
 	if p.Disposal != "" {
-		d.Verdict.Overrule(p.Disposal, p.Reason)
+		d.verdict.Overrule(p.Disposal, p.Reason)
 	}
 	return nil
 }

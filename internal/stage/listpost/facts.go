@@ -12,28 +12,28 @@ import (
 )
 
 // readFacts reads all that the rules and handlers need, but for the roster.
-func (d *Decision) readFacts(ctx context.Context) (err error) {
-	p, l := d.Post, d.List
-	if d.Writer, err = notice.NewWriter(ctx, d.DB, l, d.site.Owner, d.responseStage); err != nil {
+func (d *decision) readFacts(ctx context.Context) (err error) {
+	p, l := d.post, d.list
+	if d.writer, err = notice.NewWriter(ctx, d.db, l, d.site.Owner, d.responseStage); err != nil {
 		return err
 	}
-	d.Writer.Hops, p.Templates = p.Hops, d.Writer.Templates
-	for _, m := range d.Writer.Owners() {
+	d.writer.Hops, p.Templates = p.Hops, d.writer.Templates
+	for _, m := range d.writer.Owners() {
 		p.Owners = append(p.Owners, posting.NewRecipient(m))
 	}
-	if p.Memberships, err = list.Memberships(ctx, d.DB, l, p.Senders); err != nil {
+	if p.Memberships, err = list.Memberships(ctx, d.db, l, p.Senders); err != nil {
 		return fmt.Errorf("look up the senders: %w", err)
 	}
 	if member, ok := p.Membership(p.Sender(), list.RoleMember); ok {
 		p.Member = &member
-	} else if p.Member, err = list.PostingMember(ctx, d.DB, l, p.Senders); err != nil {
+	} else if p.Member, err = list.PostingMember(ctx, d.db, l, p.Senders); err != nil {
 		return fmt.Errorf("look up the senders: %w", err)
 	}
-	if p.Bans, err = list.BansOn(ctx, d.DB, l, p.Senders); err != nil {
+	if p.Bans, err = list.BansOn(ctx, d.db, l, p.Senders); err != nil {
 		return fmt.Errorf("read the bans: %w", err)
 	}
-	if p.SiteMatches, err = list.HeaderMatches(ctx, d.DB, nil); err == nil {
-		p.ListMatches, err = list.HeaderMatches(ctx, d.DB, l)
+	if p.SiteMatches, err = list.HeaderMatches(ctx, d.db, nil); err == nil {
+		p.ListMatches, err = list.HeaderMatches(ctx, d.db, l)
 	}
 	if err != nil {
 		return fmt.Errorf("read the header matches: %w", err)
@@ -42,25 +42,25 @@ func (d *Decision) readFacts(ctx context.Context) (err error) {
 }
 
 // readVouched finds the senders among the members of the lists that accept_these_nonmembers names.
-func (d *Decision) readVouched(ctx context.Context) error {
-	for _, entry := range d.List.AcceptTheseNonmembers {
+func (d *decision) readVouched(ctx context.Context) error {
+	for _, entry := range d.list.AcceptTheseNonmembers {
 		name, isList := strings.CutPrefix(entry, "@")
-		if !isList || d.Post.Member != nil {
+		if !isList || d.post.Member != nil {
 			continue
 		}
-		other, err := list.Get(ctx, d.DB, name)
+		other, err := list.Get(ctx, d.db, name)
 		if errors.Is(err, list.ErrNotFound) {
 			continue
 		} else if err != nil {
 			return err
 		}
-		memberships, err := list.Memberships(ctx, d.DB, other, d.Post.Senders)
+		memberships, err := list.Memberships(ctx, d.db, other, d.post.Senders)
 		if err != nil {
 			return err
 		}
 		for _, m := range memberships {
 			if m.Role == list.RoleMember {
-				d.Post.Vouched = append(d.Post.Vouched, m.Address)
+				d.post.Vouched = append(d.post.Vouched, m.Address)
 			}
 		}
 	}
@@ -68,14 +68,14 @@ func (d *Decision) readVouched(ctx context.Context) error {
 }
 
 // readRoster is for accepted posts only, so that spam to a large list costs no more than spam to a small one.
-func (d *Decision) readRoster(ctx context.Context) error {
-	p := d.Post
+func (d *decision) readRoster(ctx context.Context) error {
+	p := d.post
 	add := func(m list.Member) error {
 		p.Roster = append(p.Roster, posting.NewRecipient(m))
 		return nil
 	}
 	if p.Password.UrgentGranted {
-		return list.EachMember(ctx, d.DB, d.List, list.RoleMember, add)
+		return list.EachMember(ctx, d.db, d.list, list.RoleMember, add)
 	}
-	return list.EachRecipient(ctx, d.DB, d.List, add)
+	return list.EachRecipient(ctx, d.db, d.list, add)
 }

@@ -41,7 +41,7 @@ func TestEachRegularEnabledMemberGetsARowWithItsOwnVERPSender(t *testing.T) {
 			t.Errorf("got %s, want %s", rows[i].From, want)
 		}
 	}
-	if want := `{"list": {"id": "dev.lists.example.org", "serial": 1, "language": "de", "member_id": 1}}`; string(rows[0].State) != want {
+	if want := `{"list": {"id": "dev.lists.example.org", "serial": 1, "language": "de", "duplicate": false, "member_id": 1}}`; string(rows[0].State) != want {
 		t.Errorf("a copy starts with fresh state: got %s, want %s", rows[0].State, want)
 	}
 	if rows[0].Token == rows[1].Token {
@@ -62,8 +62,8 @@ func TestAnAuthorMayDoWithoutACopy(t *testing.T) {
 func TestAllCopiesShareOneBodyUntilTheyLeave(t *testing.T) {
 	attachment := strings.Repeat(strings.Repeat("QUJD", 19)+"\n", 2000)
 	for name, text := range map[string]string{
-		"unchanged": "From: " + ann + "\nContent-Type: application/pdf\nContent-Transfer-Encoding: base64\n\n" + attachment,
-		"cooked":    "From: " + ann + "\nContent-Type: text/plain\nContent-Transfer-Encoding: base64\n\n" + attachment,
+		"unchanged": "To: " + dev + "\nSubject: large\nContent-Type: application/pdf\nContent-Transfer-Encoding: base64\n\n" + attachment,
+		"cooked":    "To: " + dev + "\nSubject: large\nContent-Type: text/plain\nContent-Transfer-Encoding: base64\n\n" + attachment,
 	} {
 		s := newSite(t, smallBatches)
 		s.grow(5)

@@ -14,25 +14,25 @@ import (
 )
 
 // hold adds the two notices of a held post, or discards one for which there is no room.
-func (d *Decision) hold(ctx context.Context) error {
-	p, l := d.Post, d.List
+func (d *decision) hold(ctx context.Context) error {
+	p, l := d.post, d.list
 	if d.maxHeld > 0 {
-		count, err := held.Count(ctx, d.DB, l)
+		count, err := held.Count(ctx, d.db, l)
 		if err != nil {
 			return fmt.Errorf("count the held posts: %w", err)
 		}
 		// The new post goes, or a flood could flush out those that wait.
 		if count >= d.maxHeld {
-			d.Verdict.Overrule(list.Discard, fmt.Sprintf("The list already holds as many posts as the site allows, which is %d", d.maxHeld))
+			d.verdict.Overrule(list.Discard, fmt.Sprintf("The list already holds as many posts as the site allows, which is %d", d.maxHeld))
 			p.Warnings = append(p.Warnings, "post discarded: the list holds MAX_HELD_MESSAGES already")
 			return nil
 		}
 	}
 
-	sender := cmp.Or(d.Verdict.Sender, "an unknown sender")
+	sender := cmp.Or(d.verdict.Sender, "an unknown sender")
 	values := template.Values{
 		"subject": notice.Subject(p.Header), "sender_email": sender, "sender": sender,
-		"reasons": template.Lines(d.Verdict.Reasons()), "request_id": strconv.Itoa(l.NextRequestID),
+		"reasons": template.Lines(d.verdict.Reasons()), "request_id": strconv.Itoa(l.NextRequestID),
 	}
 	if l.AdminImmedNotify {
 		n := notice.Notice{

@@ -111,7 +111,7 @@ func (p *poster) step(ctx context.Context, job *stage.Job, state liststate.State
 	if err != nil {
 		return queue.Outcome{}, err
 	}
-	d, err := p.decide(ctx, Case{DB: job.DB, List: l, Row: job.Message, Body: body})
+	d, err := p.decide(ctx, submission{db: job.DB, list: l, row: job.Message, body: body})
 	if err != nil {
 		return queue.Outcome{}, err
 	}

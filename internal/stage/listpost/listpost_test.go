@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"pepsi/internal/mail/message"
-	"pepsi/internal/queue"
 	"pepsi/internal/stage/listpost"
 	"pepsi/internal/testenv/stagetest"
 )
@@ -17,20 +16,6 @@ const (
 	stranger     = "zed@example.com"
 	fromStranger = "From: " + stranger + "\nSubject: =?utf-8?q?h=C3=A9?=\x00\n\nbody\xff\n"
 )
-
-func TestAHeldPostIsStoredAndItsSenderNoted(t *testing.T) {
-	s := newSite(t, "")
-	s.post(stranger, fromStranger)
-	s.Step("post")
-	s.Expect()
-	held := s.Count(`pepsi.held_post WHERE sender = $1 AND subject LIKE 'hé%' AND reasons = '{the sender is not a member of the list}'
-		AND position($2 IN message) > 0 AND position($3 IN message) > 0`,
-		stranger, []byte("X-Pepsi-List-Rule-Hits: nonmember-moderation\r\n"), []byte("\r\n\r\nbody\xff\r\n"))
-	if held != 1 || s.Count(`pepsi.member WHERE role = 'nonmember' AND email = $1`, stranger) != 1 {
-		t.Error("want the post whole, with its reason, and a nonmember")
-	}
-	s.expectPosts(0)
-}
 
 func TestARejectedPostIsReturnedUnlessItsSenderIsNull(t *testing.T) {
 	s := newSite(t, "")
@@ -43,7 +28,7 @@ func TestARejectedPostIsReturnedUnlessItsSenderIsNull(t *testing.T) {
 	}
 	s.Step("bounce")
 	s.Expect("out pending " + stranger)
-	if text := s.Text(s.Only("").ID); !strings.Contains(text, "Status: 5.7.1") || !strings.Contains(text, "not a member") {
+	if text := s.Text(s.Only("").ID); !strings.Contains(text, "Status: 5.7.1") || !strings.Contains(text, "not from a list member") {
 		t.Error(text)
 	}
 }
@@ -63,7 +48,7 @@ func TestAPostToADeletedListIsReturnedForEachRecipient(t *testing.T) {
 	s.grow(3)
 	s.post(ann, hello)
 	s.Step("post")
-	s.Inject(stagetest.Mail("list", hello, stranger, dev, "dev+tag@lists.example.org"))
+	s.Inject(stagetest.Mail("list", "Approved: "+secret+"\n"+hello, stranger, dev, "dev+tag@lists.example.org"))
 	s.Step("list")
 	s.list("", "delete", dev)
 	s.Step("post")
@@ -71,6 +56,7 @@ func TestAPostToADeletedListIsReturnedForEachRecipient(t *testing.T) {
 	s.Step("deliver") // the copies that were made still go out
 
 	var told []string
+	s.expectNoSecret()
 	for _, row := range s.Rows("") {
 		if row.From == "" && strings.Contains(s.Text(row.ID), "the mailing list no longer exists") {
 			told = append(told, row.To...)
@@ -159,18 +145,4 @@ func TestTheSorterMakesARowForEachList(t *testing.T) {
 	s.Inject(stagetest.Mail("list", hello, "", bounces))
 	s.Step("list")
 	s.Only("scoring")
-}
-
-func TestDeliveryAddsTheFooterToAMembersCopyAndFailsAnythingElse(t *testing.T) {
-	s := newSite(t, "")
-	s.post(ann, hello)
-	s.Step("post")
-	notice := stagetest.Mail("deliver", hello, "", stranger)
-	notice.State = queue.State(`{"list": {"id": "dev.lists.example.org"}}`)
-	s.Inject(notice)
-	s.Step("deliver")
-	s.Expect("out pending "+ann, "deliver failed "+stranger)
-	if text := s.Text(s.Only("out").ID); !strings.Contains(text, "\r\n\r\nbody\r\n__") || !strings.HasSuffix(text, "To unsubscribe, write to dev-leave@lists.example.org\r\n") {
-		t.Error(text)
-	}
 }

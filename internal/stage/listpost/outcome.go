@@ -17,13 +17,13 @@ import (
 )
 
 // outcome is the one transaction: the terminal, the first batch, the archive, the counters and every notice.
-func (d *Decision) outcome(ctx context.Context, job *stage.Job, sender fanout.Sender) (outcome queue.Outcome, err error) {
-	p, l := d.Post, d.List
+func (d *decision) outcome(ctx context.Context, job *stage.Job, sender fanout.Sender) (outcome queue.Outcome, err error) {
+	p, l := d.post, d.list
 	var changes []liststate.Change
-	switch d.Verdict.Terminal {
+	switch d.verdict.Terminal {
 	case list.Accept:
 		row := job.Message
-		row.Content = content(job, p.Part, d.Body)
+		row.Content = content(job, p.Part, d.body)
 		outcome, err = sender.Begin(ctx, row, l, p.Recipients, p.Undecorated)
 		if p.Counted {
 			changes = append(changes, func(ctx context.Context, tx pgx.Tx) error { return list.CountPost(ctx, tx, l) })
@@ -37,30 +37,30 @@ func (d *Decision) outcome(ctx context.Context, job *stage.Job, sender fanout.Se
 		outcome = d.reject(job)
 	case list.Preserve:
 		outcome = queue.Divide(job.Fail("preserved: " + p.Reason))
-		outcome.Row.Content = content(job, p.Part, d.Body)
+		outcome.Row.Content = content(job, p.Part, d.body)
 	default:
 		outcome = queue.Divide(job.Finish())
 	}
-	if strangers := d.Verdict.Strangers; len(strangers) > 0 {
+	if strangers := d.verdict.Strangers; len(strangers) > 0 {
 		changes = append(changes, func(ctx context.Context, tx pgx.Tx) error { return list.NoteNonmembers(ctx, tx, l, strangers) })
 	}
 	outcome.Writes = append(outcome.Writes, liststate.Writes(l, changes...)...)
-	outcome.Others = append(outcome.Others, d.Writer.Rows(p.Notices...)...)
+	outcome.Others = append(outcome.Others, d.writer.Rows(p.Notices...)...)
 	return outcome, err
 }
 
 // store returns the change that keeps the post for a moderator.
-func (d *Decision) store() liststate.Change {
-	p, row, state := d.Post, d.Row, liststate.State{ID: d.List.ID}
+func (d *decision) store() liststate.Change {
+	p, row, state := d.post, d.row, liststate.State{ID: d.list.ID}
 	if p.Password.Urgent {
 		state.Urgent = &p.Password.UrgentGranted
 	}
 	row.State = state.In(row.State)
 	post := held.Post{
-		ID: d.List.NextRequestID, Sender: d.Verdict.Sender, Subject: p.Header.Text("Subject"), MessageID: p.Header.Get("Message-ID"),
-		Reasons: d.Verdict.Reasons(), Message: p.Bytes(),
+		ID: d.list.NextRequestID, Sender: d.verdict.Sender, Subject: p.Header.Text("Subject"), MessageID: p.Header.Get("Message-ID"),
+		Reasons: d.verdict.Reasons(), Message: p.Bytes(),
 	}
-	return func(ctx context.Context, tx pgx.Tx) error { return held.Store(ctx, tx, d.List, post, row) }
+	return func(ctx context.Context, tx pgx.Tx) error { return held.Store(ctx, tx, d.list, post, row) }
 }
 
 // content returns a post as it now is. If its body is still the one that arrived, that is not stored again.
@@ -72,18 +72,18 @@ func content(job *stage.Job, post *message.Part, arrived []byte) *queue.Content 
 	return &queue.Content{Header: header, Body: queue.NewBody(body)}
 }
 
-func (d *Decision) log(log *slog.Logger) {
-	v := &d.Verdict
-	log = log.With("sender", v.Sender, "message_id", d.Post.Header.Get("Message-ID"))
+func (d *decision) log(log *slog.Logger) {
+	v := &d.verdict
+	log = log.With("sender", v.Sender, "message_id", d.post.Header.Get("Message-ID"))
 	if v.Terminal == list.Accept {
-		log.Info("post moderated", "action", v.Terminal, "hits", v.Rules(true), "recipients", len(d.Post.Recipients))
+		log.Info("post moderated", "action", v.Terminal, "hits", v.Rules(true), "recipients", len(d.post.Recipients))
 	} else {
 		log.Info("post moderated", "action", v.Terminal, "hits", v.Rules(true), "reasons", v.Reasons())
 	}
-	if d.Response.Discard {
+	if d.response.Discard {
 		log.Warn("post discarded: autorespond_postings is respond_and_discard")
 	}
-	for _, warning := range d.Post.Warnings {
+	for _, warning := range d.post.Warnings {
 		log.Warn(warning)
 	}
 }

@@ -15,26 +15,26 @@ import (
 	"pepsi/internal/stage"
 )
 
-// TellsSender reports whether a rejected post is returned. It is not if that would only reach a bystander.
-func (d *Decision) TellsSender() bool { return d.Row.From != "" && !d.Post.Auth.IsForged() }
+// tellsSender reports whether a rejected post is returned. It is not if that would only reach a bystander.
+func (d *decision) tellsSender() bool { return d.row.From != "" && !d.post.Auth.IsForged() }
 
 // reject returns the post in a DSN, whose words are the list's own.
-func (d *Decision) reject(job *stage.Job) queue.Outcome {
-	if !d.TellsSender() {
+func (d *decision) reject(job *stage.Job) queue.Outcome {
+	if !d.tellsSender() {
 		return queue.Divide(job.Finish())
 	}
-	reasons := d.Verdict.Reasons()
+	reasons := d.verdict.Reasons()
 	words := notice.Notice{
-		Language: d.Post.Language(), Template: template.Rejected,
-		Values: template.Values{"reasons": template.Lines(reasons), "listname": d.List.DisplayName}, // as in Mailman, for this one
+		Language: d.post.Language(), Template: template.Rejected,
+		Values: template.Values{"reasons": template.Lines(reasons), "listname": d.list.DisplayName}, // as in Mailman, for this one
 	}
 	if comment := d.state.Refusal; comment != nil {
 		lines := strings.Split(cmp.Or(strings.TrimSpace(*comment), "(none given)"), "\n")
 		words.Template = template.Refused
-		words.Values = template.Values{"request": "Your post: " + notice.Subject(d.Post.Header), "reason": template.Lines(lines)}
+		words.Values = template.Values{"request": "Your post: " + notice.Subject(d.post.Header), "reason": template.Lines(lines)}
 	}
 	result := dsn.Result{Action: dsn.Failed, Status: "5.7.1", Diagnostic: strings.Join(reasons, "; ")}
-	return returnToSender(job, d.List.ID, content(job, d.Post.Part, d.Body), result, d.Writer.Text(words))
+	return returnToSender(job, d.list.ID, content(job, d.post.Part, d.body), result, d.writer.Text(words))
 }
 
 // returnOrphan returns a post whose list has been deleted.

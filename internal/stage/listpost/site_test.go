@@ -2,6 +2,7 @@ package listpost_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,10 +54,86 @@ func newSite(t *testing.T, settings string) site {
 	return s
 }
 
-func (s site) list(stdin string, args ...string) {
+func (s site) list(stdin string, args ...string) string {
 	s.t.Helper()
-	if r := s.Run(listcmd.Program, stdin, args...); r.Status != 0 {
+	r := s.Run(listcmd.Program, stdin, args...)
+	if r.Status != 0 {
 		s.t.Fatalf("pepsi-list %v: %+v", args, r)
+	}
+	return r.Stdout
+}
+
+func (s site) set(settings ...string) { s.list("", append([]string{"set", dev}, settings...)...) }
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// A sent is mail for one recipient that has left the list's stages.
+type sent struct{ from, to, text string }
+
+func (m sent) header(name string) string { return message.ParseHeader([]byte(m.text)).Text(name) }
+
+// A result is all that has come of the posts at the stage.
+type result struct {
+	copies, notices []sent // by recipient
+	held            string // the last post that was held, if any was
+	log             string
+}
+
+func addressees(mail []sent) (to []string) {
+	for _, m := range mail {
+		to = append(to, m.to)
+	}
+	return to
+}
+
+func (r result) recipients() []string { return addressees(r.copies) }
+func (r result) told() []string       { return slices.Compact(addressees(r.notices)) }
+
+func (s site) send(from, text string) result {
+	s.t.Helper()
+	s.post(from, text)
+	return s.flush()
+}
+
+// flush takes the posts through to the end, and empties the queue.
+func (s site) flush() (r result) {
+	s.t.Helper()
+	before := s.Count("pepsi.held_post")
+	r.log = s.Step("post").Stderr
+	take := func(via string) (mail []sent) {
+		if len(s.Rows(via)) > 0 {
+			s.Step(via)
+		}
+		for _, row := range s.Rows("out") {
+			for _, to := range row.To {
+				mail = append(mail, sent{row.From, to, s.Text(row.ID)})
+			}
+		}
+		s.Exec(`DELETE FROM pepsi.workqueue WHERE stage = 'out'`)
+		slices.SortStableFunc(mail, func(a, b sent) int { return strings.Compare(a.to, b.to) })
+		return mail
+	}
+	r.notices, r.copies = take("bounce"), take("deliver")
+	s.Expect()
+	if s.Count("pepsi.held_post") > before {
+		var raw []byte
+		must(s.t, s.DB.QueryRow(s.t.Context(), `SELECT message FROM pepsi.held_post ORDER BY held_at DESC LIMIT 1`).Scan(&raw))
+		r.held = string(raw)
+	}
+	return r
+}
+
+func contains(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is not in\n%s", part, text)
+		}
 	}
 }
 
@@ -71,9 +148,11 @@ func (s site) grow(total int) []string {
 }
 
 // post leaves a message at the posting stage.
-func (s site) post(from, text string) int64 {
+func (s site) post(from, text string) int64 { return s.postWith(`"mine": 1`, from, text) }
+
+func (s site) postWith(state, from, text string) int64 {
 	m := stagetest.Mail("post", text, from, dev)
-	m.State = `{"list": {"id": "dev.lists.example.org"}, "mine": 1}`
+	m.State = queue.State(`{"list": {"id": "dev.lists.example.org"}, ` + state + `}`)
 	return s.Inject(m)
 }
 

@@ -40,6 +40,12 @@ func New(t testing.TB, text string) *Site {
 	return s
 }
 
+// For returns the same site for a subtest.
+func (s Site) For(t testing.TB) *Site {
+	s.t = t
+	return &s
+}
+
 // Configure replaces the configuration. Keys above the text's first section go
 // into [pepsi], which has the database and, unless the text names one, no DNS server.
 func (s *Site) Configure(text string) {
