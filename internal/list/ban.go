@@ -8,7 +8,6 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"pepsi/internal/database"
-	"pepsi/internal/mail/address"
 )
 
 // Wherever a function takes the list that a ban or a header match belongs to, nil stands for the whole site.
@@ -68,7 +67,7 @@ func banEntry(text string) string {
 	if isExpression(text) {
 		return storable(text)
 	}
-	return storable(address.Canonical(text))
+	return emailKey(text)
 }
 
 // AddBan bans an address or an expression, and reports whether that is new at this level.

@@ -2,17 +2,109 @@ package list
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
 
 	"pepsi/internal/config"
 	"pepsi/internal/database"
+	"pepsi/internal/mail/address"
+	"pepsi/internal/mail/message"
 )
+
+var (
+	// ErrNoDomain says that a domain is not one that can have lists.
+	ErrNoDomain = refusef("no such domain")
+	// ErrDomainExists says that it is one already.
+	ErrDomainExists = refusef("the domain exists already")
+)
+
+// A Domain can have lists.
+type Domain struct {
+	Host        string // in canonical form
+	Description string
+	AliasDomain string // only stored
+}
+
+func domains(condition string, args ...any) Listing[Domain] {
+	return listing(`host, description, alias_domain`, `pepsi.list_domain WHERE `+condition, `host`, pgx.RowToStructByPos[Domain], args...)
+}
+
+// AllDomains lists them in order.
+func AllDomains() Listing[Domain] { return domains(`true`) }
+
+// GetDomain reads a domain in any spelling, or returns [ErrNoDomain].
+func GetDomain(ctx context.Context, q database.Querier, host string) (Domain, error) {
+	return domains(`host = $1`, storable(address.CanonicalDomain(host))).one(ctx, q, ErrNoDomain)
+}
+
+// CreateDomain is [AddDomain] for any spelling, and for a domain that must be new.
+func CreateDomain(ctx context.Context, q database.Querier, host string) (Domain, error) {
+	host, err := config.Domain(host)
+	if err != nil {
+		return Domain{}, faultIn("mail_host", err)
+	}
+	tag, err := q.Exec(ctx, insertDomain, host)
+	if err == nil && tag.RowsAffected() == 0 {
+		err = ErrDomainExists
+	}
+	return Domain{Host: host}, err
+}
+
+// A DomainChange leaves alone what is nil in it.
+type DomainChange struct {
+	Description, AliasDomain *string
+	NewOwners                []string // addresses, which get a user if they have none
+}
+
+// ChangeDomain makes the change.
+func ChangeDomain(ctx context.Context, tx pgx.Tx, d Domain, change DomainChange) error {
+	var badDescription, badAlias error
+	if change.Description != nil {
+		_, badDescription = ParseText(*change.Description)
+	}
+	if change.AliasDomain != nil && *change.AliasDomain != "" {
+		_, badAlias = config.Domain(*change.AliasDomain)
+	}
+	if err := errors.Join(faultIn("description", badDescription), faultIn("alias_domain", badAlias)); err != nil {
+		return err
+	}
+	var batch pgx.Batch
+	batch.Queue(`UPDATE pepsi.list_domain SET description = coalesce($2, description), alias_domain = coalesce($3, alias_domain) WHERE host = $1`,
+		d.Host, change.Description, change.AliasDomain)
+	for _, addr := range change.NewOwners {
+		owner, err := EnsureUser(ctx, tx, message.Mailbox{Address: addr})
+		if err != nil {
+			return err
+		}
+		batch.Queue(`INSERT INTO pepsi.domain_owner (host, user_id) VALUES ($1, $2) ON CONFLICT DO NOTHING`, d.Host, owner.ID)
+	}
+	return tx.SendBatch(ctx, &batch).Close()
+}
+
+// Owners lists the domain's owners, oldest user first.
+func (d Domain) Owners() Listing[User] {
+	return users(`id IN (SELECT user_id FROM pepsi.domain_owner WHERE host = $1)`, d.Host)
+}
+
+// RemoveDomainOwners leaves a domain with none.
+func RemoveDomainOwners(ctx context.Context, q database.Querier, d Domain) error {
+	_, err := q.Exec(ctx, `DELETE FROM pepsi.domain_owner WHERE host = $1`, d.Host)
+	return err
+}
+
+// DeleteDomain removes a domain with its lists.
+func DeleteDomain(ctx context.Context, q database.Querier, d Domain) error {
+	_, err := q.Exec(ctx, `DELETE FROM pepsi.list_domain WHERE host = $1`, d.Host)
+	return err
+}
+
+const insertDomain = `INSERT INTO pepsi.list_domain (host) VALUES ($1) ON CONFLICT DO NOTHING`
 
 // AddDomain makes a canonical domain one that can have lists, unless it is already.
 func AddDomain(ctx context.Context, q database.Querier, host string) error {
-	_, err := q.Exec(ctx, `INSERT INTO pepsi.list_domain (host) VALUES ($1) ON CONFLICT DO NOTHING`, host)
+	_, err := q.Exec(ctx, insertDomain, host)
 	return err
 }
 

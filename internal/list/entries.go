@@ -27,7 +27,7 @@ var (
 // several is the syntax of a value that has items. It leaves out blank ones, and names every wrong one.
 func several[S ~[]E, E any](name string, split func(string) []string, parseItem func(string) (E, error)) syntax[S] {
 	return syntax[S]{name: name, split: split, parseItems: func(items []string) (all S, _ error) {
-		if _, err := parseParagraphs(strings.Join(items, "\n")); err != nil {
+		if _, err := ParseText(strings.Join(items, "\n")); err != nil {
 			return nil, err
 		}
 		var wrong []string

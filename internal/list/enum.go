@@ -14,6 +14,9 @@ const (
 	Preserve Action = "preserve"
 )
 
+// ParseAction reads the name of one of moderation's actions.
+func ParseAction(text string) (Action, error) { return action.parse(text) }
+
 // A ReplyPolicy is what a list adds to Reply-To.
 type ReplyPolicy string
 

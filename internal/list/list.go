@@ -26,6 +26,8 @@ var (
 	ErrNotFound = errors.New("no such list")
 	// ErrExists says that there is a list with that posting address.
 	ErrExists = refusef("exists already")
+	// ErrBadName says that a list's name has a character that it cannot have.
+	ErrBadName = refusef("a name takes only the letters a to z, digits, dots, dashes and underscores")
 	// ErrChanged says that a list was deleted, or took another post, after it was read.
 	ErrChanged = errors.New("the list has changed since it was read")
 )
@@ -51,14 +53,20 @@ type List struct {
 const listColumns = `key, id, name, host, created_at, post_id, next_request_id, last_post_at,
 	volume, next_digest_number, digest_last_sent_at, settings`
 
-func scanList(row pgx.CollectableRow) (*List, error) {
+func scanList(row pgx.CollectableRow) (*List, error) { return scanListAnd(row) }
+
+// scanListAnd reads [listColumns], and further ones into more.
+func scanListAnd(row pgx.CollectableRow, more ...any) (*List, error) {
 	var (
 		l                    List
 		lastPost, lastDigest pgtype.Timestamptz
 		stored               storedSettings
 	)
-	if err := row.Scan(&l.Key, &l.ID, &l.Name, &l.Host, &l.CreatedAt, &l.PostID, &l.NextRequestID, &lastPost,
-		&l.Volume, &l.NextDigestNumber, &lastDigest, &stored); err != nil {
+	targets := []any{
+		&l.Key, &l.ID, &l.Name, &l.Host, &l.CreatedAt, &l.PostID, &l.NextRequestID, &lastPost,
+		&l.Volume, &l.NextDigestNumber, &lastDigest, &stored,
+	}
+	if err := row.Scan(append(targets, more...)...); err != nil {
 		return nil, err
 	}
 	l.LastPostAt, l.DigestLastSentAt, l.Settings = lastPost.Time, lastDigest.Time, DefaultSettings()
@@ -152,7 +160,7 @@ func splitPostingAddress(addr string) (name, host string, err error) {
 	name, host = address.Split(address.Canonical(addr))
 	switch {
 	case !validName.MatchString(name):
-		return "", "", errors.New("a name takes only the letters a to z, digits, dots, dashes and underscores")
+		return "", "", ErrBadName
 	case len(name) > maxName:
 		return "", "", fmt.Errorf("a name takes at most %d characters", maxName)
 	}

@@ -2,7 +2,9 @@ package list
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -12,8 +14,8 @@ import (
 // A Page is a stretch of a listing. A zero limit is none, so the zero value is everything.
 type Page struct{ Offset, Limit int64 }
 
-// SQL returns the clause that ends a query for the page.
-func (p Page) SQL() string {
+// clause returns the clause that ends a query for the page.
+func (p Page) clause() string {
 	if p.Limit == 0 {
 		return fmt.Sprintf(" OFFSET %d", p.Offset)
 	}
@@ -42,7 +44,7 @@ func (l Listing[T]) Count(ctx context.Context, q database.Querier) (n int, err e
 
 // Each visits a page in order. The connection is busy meanwhile.
 func (l Listing[T]) Each(ctx context.Context, q database.Querier, page Page, visit func(T) error) error {
-	rows, _ := q.Query(ctx, l.rows(page.SQL()), l.args...)
+	rows, _ := q.Query(ctx, l.rows(page.clause()), l.args...)
 	defer rows.Close()
 	for rows.Next() {
 		item, err := l.scan(rows)
@@ -60,4 +62,28 @@ func (l Listing[T]) Each(ctx context.Context, q database.Querier, page Page, vis
 func (l Listing[T]) All(ctx context.Context, q database.Querier) ([]T, error) {
 	rows, _ := q.Query(ctx, l.rows(""), l.args...)
 	return pgx.CollectRows(rows, l.scan)
+}
+
+// one returns the first item, or the error none.
+func (l Listing[T]) one(ctx context.Context, q database.Querier, none error) (T, error) {
+	rows, _ := q.Query(ctx, l.rows(""), l.args...)
+	item, err := pgx.CollectOneRow(rows, l.scan)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return item, none
+	}
+	return item, err
+}
+
+// A where is conditions that each begin with AND, and their arguments.
+type where struct {
+	sql  string
+	args []any
+}
+
+// and adds a condition if it applies. In it $ stands for arg.
+func (w *where) and(applies bool, condition string, arg any) {
+	if applies {
+		w.args = append(w.args, arg)
+		w.sql += ` AND ` + strings.ReplaceAll(condition, "$", fmt.Sprint("$", len(w.args)))
+	}
 }

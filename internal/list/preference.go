@@ -28,6 +28,17 @@ const (
 	Unknown     DeliveryStatus = "unknown"
 )
 
+var (
+	deliveryMode   = choice(Regular, PlaintextDigests, MIMEDigests, SummaryDigests)
+	deliveryStatus = choice(Enabled, ByUser, ByBounces, ByModerator, Unknown)
+)
+
+// ParseDeliveryMode reads the name of a delivery mode.
+func ParseDeliveryMode(text string) (DeliveryMode, error) { return deliveryMode.parse(text) }
+
+// ParseDeliveryStatus reads the name of a delivery status.
+func ParseDeliveryStatus(text string) (DeliveryStatus, error) { return deliveryStatus.parse(text) }
+
 // A Preference is a choice that a membership, an address or a user can make. The first of those to make it wins.
 type Preference struct {
 	Name    string
@@ -42,8 +53,8 @@ func preference[T any](name string, s syntax[T], fallback T) Preference {
 // Preferences is every preference. For a member, the list's language takes the place of the default.
 var Preferences = []Preference{
 	preference("acknowledge_posts", boolean, systemMember.AcknowledgePosts),
-	preference("delivery_mode", choice(Regular, PlaintextDigests, MIMEDigests, SummaryDigests), systemMember.DeliveryMode),
-	preference("delivery_status", choice(Enabled, ByUser, ByBounces, ByModerator, Unknown), systemMember.DeliveryStatus),
+	preference("delivery_mode", deliveryMode, systemMember.DeliveryMode),
+	preference("delivery_status", deliveryStatus, systemMember.DeliveryStatus),
 	preference("hide_address", boolean, true), // only stored
 	preference("preferred_language", languageCode, systemMember.Language),
 	preference("receive_list_copy", boolean, systemMember.ReceiveListCopy),

@@ -24,7 +24,7 @@ func SetMember(ctx context.Context, q database.Querier, l *List, role, addr stri
 		UPDATE pepsi.member SET
 			preferences = jsonb_strip_nulls(preferences || coalesce($4::jsonb, '{}')),
 			moderation_action = nullif(coalesce($5, moderation_action), '')
-		WHERE list_key = $1 AND role = $2 AND email = $3`, l.Key, role, storable(address.Canonical(addr)), settings.choices, settings.action)
+		WHERE list_key = $1 AND role = $2 AND email = $3`, l.Key, role, emailKey(addr), settings.choices, settings.action)
 	if err == nil && tag.RowsAffected() == 0 {
 		return refusef("%#q is not among the %ss of %s", addr, role, l.PostingAddress())
 	}
@@ -37,7 +37,7 @@ func (l *List) CheckMember(person message.Mailbox) error {
 		return fmt.Errorf("%#q is not an address: %w", person.Address, err)
 	}
 	if slices.ContainsFunc(candidates(person.Address), func(c candidate) bool { return c.ListID == l.ID && c.host == l.Host }) {
-		return fmt.Errorf("%s is one of the list's own addresses, and mail to it would loop", person.Address)
+		return fmt.Errorf("%s is %w", person.Address, ErrOwnAddress)
 	}
 	if _, err := parseLine(person.Name); err != nil {
 		return fmt.Errorf("the name of %s will not do: %w", person.Address, err)
@@ -76,7 +76,7 @@ func AddMembers(ctx context.Context, tx pgx.Tx, l *List, e Enrolment) (Tally, er
 		if err := register(ctx, tx, emails, people); err != nil {
 			return Tally{}, err
 		}
-		added, err := insertMembers(ctx, tx, l, e.Role, emails, e.Settings)
+		added, err := insertMembers(ctx, tx, l, e.Role, emails, false, e.Settings)
 		if err != nil {
 			return Tally{}, err
 		}
@@ -90,12 +90,12 @@ func AddMembers(ctx context.Context, tx pgx.Tx, l *List, e Enrolment) (Tally, er
 }
 
 // insertMembers gives a role to the stored addresses that lack it, and counts them.
-func insertMembers(ctx context.Context, tx pgx.Tx, l *List, role string, emails []string, settings MemberSettings) (int, error) {
+func insertMembers(ctx context.Context, tx pgx.Tx, l *List, role string, emails []string, asUser bool, settings MemberSettings) (int, error) {
 	tag, err := tx.Exec(ctx, `
-		INSERT INTO pepsi.member (list_key, role, email, preferences, moderation_action)
-		SELECT $1, $2, unnest($3::text[]), jsonb_strip_nulls(coalesce($4::jsonb, '{}')),
+		INSERT INTO pepsi.member (list_key, role, email, as_user, preferences, moderation_action)
+		SELECT $1, $2, unnest($3::text[]), $6, jsonb_strip_nulls(coalesce($4::jsonb, '{}')),
 			coalesce(nullif($5, ''), CASE WHEN $2 IN ('owner', 'moderator') THEN 'accept' END)
-		ON CONFLICT DO NOTHING`, l.Key, role, emails, settings.choices, settings.action)
+		ON CONFLICT DO NOTHING`, l.Key, role, emails, settings.choices, settings.action, asUser)
 	return int(tag.RowsAffected()), err
 }
 

@@ -42,7 +42,7 @@ var (
 	kibibytes       = syntax[int]{name: "KiB", parse: parseKibibytes}
 	decimal         = syntax[float64]{name: "decimal", parse: parseDecimal}
 	line            = syntax[string]{name: "line", parse: parseLine}
-	paragraphs      = syntax[string]{name: "text", parse: parseParagraphs}
+	paragraphs      = syntax[string]{name: "text", parse: ParseText}
 	optionalAddress = syntax[string]{name: "address", parse: parseOptionalAddress}
 	secret          = syntax[string]{name: "password", parse: hashPassword}
 )
@@ -85,7 +85,8 @@ func parseLine(text string) (string, error) {
 	return text, checkText(text, maxLine)
 }
 
-func parseParagraphs(text string) (string, error) {
+// ParseText checks an owner's text of any number of lines, and ends them with LF.
+func ParseText(text string) (string, error) {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	return text, checkText(text, maxText)
 }
@@ -115,6 +116,9 @@ func hashPassword(text string) (string, error) {
 	if err != nil || text == "" {
 		return "", err
 	}
+	if len(text) > password.MaxLength {
+		return "", fmt.Errorf("it is longer than %d bytes", password.MaxLength)
+	}
 	return password.Hash(text), nil
 }
 
@@ -132,6 +136,3 @@ func parseOptionalAddress(text string) (string, error) {
 	}
 	return config.Address(text)
 }
-
-// ParseText checks an owner's text of any number of lines, and ends them with LF.
-func ParseText(text string) (string, error) { return parseParagraphs(text) }

@@ -1,0 +1,135 @@
+package list
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"pepsi/internal/database"
+)
+
+// A Membership is a role on any list, as those who manage it see it. [Member] is what the mail path needs of one.
+type Membership struct {
+	ID               int64
+	UUID             UUID
+	ListID           string
+	Role             string
+	Address          string // in canonical form
+	Name             string
+	User             *UUID
+	AsUser           bool         // it follows the user's preferred address
+	ModerationAction Action       // empty if unset
+	Choices          Choices      // its own
+	DeliveryMode     DeliveryMode // in effect
+
+	BounceScore, WarningsSent   int
+	LastBounceAt, LastWarningAt *time.Time
+}
+
+var membershipColumns = `m.id, m.uuid, m.list_id, m.role, m.email, ` + nameInEffect + `, u.uuid, m.as_user,
+	coalesce(m.moderation_action, ''), m.preferences, ` + modeInEffect + `,
+	m.bounce_score, m.warnings_sent, m.last_bounce_at, m.last_warning_at`
+
+var (
+	modeInEffect   = fmt.Sprintf(`coalesce(%s->>'delivery_mode', '%s')`, inEffect, systemMember.DeliveryMode)
+	statusInEffect = fmt.Sprintf(`coalesce(%s->>'delivery_status', '%s')`, inEffect, systemMember.DeliveryStatus)
+)
+
+// A MemberSearch selects the memberships that fit all of its fields that are not zero.
+type MemberSearch struct {
+	UUID    *UUID
+	List    *List
+	Role    string
+	Address string
+	User    *UUID
+	// Like is an address or a name in any case, with * for any text.
+	Like             string
+	ModerationAction Action
+	DeliveryMode     DeliveryMode
+	DeliveryStatus   DeliveryStatus
+}
+
+// Find lists them by list, address and role.
+func (s MemberSearch) Find() Listing[Membership] {
+	order := `m.email`
+	if s.Role == "" {
+		order += `, array_position('{member,owner,moderator,nonmember}', m.role)`
+	}
+	if s.List == nil { // otherwise a roster is in the order of its index
+		order = `list_id, ` + order
+	}
+	w, needsLevels := s.where()
+	return memberships(w, needsLevels, order)
+}
+
+// Get returns the one that there is, or [ErrNoMember].
+func (s MemberSearch) Get(ctx context.Context, q database.Querier) (Membership, error) {
+	return s.Find().one(ctx, q, ErrNoMember)
+}
+
+// SiteRoll lists every list's owners, then its moderators, then its members.
+func SiteRoll() Listing[Membership] {
+	return memberships(where{sql: ` AND m.role <> 'nonmember'`}, false, `list_id, array_position('{owner,moderator,member}', m.role), m.email`)
+}
+
+func (s MemberSearch) where() (w where, needsLevels bool) {
+	w.and(s.UUID != nil, `m.uuid = $`, s.UUID)
+	w.and(s.List != nil, `m.list_key = $`, s.List.scope())
+	w.and(s.Role != "", `m.role = $`, s.Role)
+	w.and(s.Address != "", `m.email = $`, emailKey(s.Address))
+	w.and(s.User != nil, `m.email = ANY(ARRAY(
+		SELECT email FROM pepsi.address WHERE user_id = (SELECT id FROM pepsi.list_user WHERE uuid = $)))`, s.User)
+	w.and(s.ModerationAction != "", `m.moderation_action = $`, s.ModerationAction)
+	ofMemberAlone := len(w.args)
+	w.and(s.Like != "", `(m.email ILIKE $ OR a.display_name ILIKE $ OR u.display_name ILIKE $)`, strings.ReplaceAll(likeLiteral(s.Like), "*", "%"))
+	w.and(s.DeliveryMode != "", modeInEffect+` = $`, s.DeliveryMode)
+	w.and(s.DeliveryStatus != "", statusInEffect+` = $`, s.DeliveryStatus)
+	return w, len(w.args) > ofMemberAlone
+}
+
+// from returns the memberships m that fit.
+func (w where) from(needsLevels bool) string {
+	if needsLevels {
+		return `pepsi.member m` + withLevels + `WHERE true` + w.sql
+	}
+	return `pepsi.member m WHERE true` + w.sql
+}
+
+// memberships cuts the page first, so that only its own rows are joined to their addresses and users.
+func memberships(w where, needsLevels bool, order string) Listing[Membership] {
+	from := w.from(needsLevels)
+	rows := func(page string) string {
+		return `SELECT ` + membershipColumns + ` FROM (
+			SELECT m.*, (SELECT id FROM pepsi.list WHERE key = m.list_key) AS list_id FROM ` + from + ` ORDER BY ` + order + page + `
+		) m` + withLevels + `ORDER BY ` + order
+	}
+	return Listing[Membership]{`SELECT count(*) FROM ` + from, rows, w.args, pgx.RowToStructByPos[Membership]}
+}
+
+// MoveMembership sends a membership of the list to another verified address of its user.
+func MoveMembership(ctx context.Context, q database.Querier, l *List, m Membership, addr string) error {
+	to, err := GetAddress(ctx, q, addr)
+	switch {
+	case err != nil:
+		return err
+	case m.AsUser:
+		return ErrFollowsUser
+	case to.VerifiedAt == nil:
+		return ErrUnverified
+	case to.Email != m.Address && (m.User == nil || to.User == nil || *m.User != *to.User):
+		return ErrOthersAddress
+	}
+	if err := l.welcomes(ctx, q, to); err != nil {
+		return err
+	}
+	_, err = q.Exec(ctx, `UPDATE pepsi.member SET email = $2 WHERE id = $1`, m.ID, to.Email)
+	if database.Code(err) == uniqueViolation {
+		return ErrHasRole
+	}
+	return err
+}
+
+const uniqueViolation = "23505"

@@ -1,0 +1,37 @@
+package list
+
+import "github.com/jackc/pgx/v5"
+
+// An Overview is a list and its size.
+type Overview struct {
+	*List
+	Members int
+}
+
+// A Selection is the lists that fit all of its fields that are not zero.
+type Selection struct {
+	Host       string // in canonical form
+	Advertised bool
+}
+
+// Find lists them in the order of their ids.
+func (s Selection) Find() Listing[Overview] {
+	var w where
+	w.and(s.Host != "", `host = $`, s.Host)
+	w.and(s.Advertised, `settings->'advertised' IS DISTINCT FROM $::jsonb`, "false")
+	return overviews(`pepsi.list WHERE true`+w.sql, w.args)
+}
+
+// Lists lists the list of each membership that is found, so one can come more than once.
+func (s MemberSearch) Lists() Listing[Overview] {
+	w, needsLevels := s.where()
+	return overviews(`pepsi.list JOIN (SELECT m.list_key FROM `+w.from(needsLevels)+`) found ON found.list_key = key`, w.args)
+}
+
+func overviews(from string, args []any) Listing[Overview] {
+	const size = `(SELECT count(*) FROM pepsi.member WHERE list_key = key AND role = 'member')`
+	return listing(listColumns+`, `+size, from, `id`, func(row pgx.CollectableRow) (o Overview, err error) {
+		o.List, err = scanListAnd(row, &o.Members)
+		return o, err
+	}, args...)
+}
