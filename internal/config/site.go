@@ -25,6 +25,7 @@ type Site struct {
 	Ingress  Ingress
 	Dispatch Dispatch
 	Lists    Lists
+	REST     REST
 }
 
 // Admission is how large the queue may grow. A zero limit is none.
@@ -54,7 +55,7 @@ type Lists struct {
 
 // ReadSite declares and reads the shared sections. Ask Err for the faults.
 func ReadSite(f *File) *Site {
-	site := &Site{File: f, Ingress: readIngress(f)}
+	site := &Site{File: f, Ingress: readIngress(f), REST: readREST(f)}
 
 	s := f.Section("pepsi")
 	site.Database = Get(s, "DATABASE", "postgresql:///pepsi", connectionString)

@@ -19,7 +19,7 @@ var layers = []glob.Set{
 	{"list", "list/*"},
 	{"stage/*"},
 	{"stages"},
-	{"check", "configcmd", "dispatch", "ingress", "listcmd", "queuecmd", "sandbox", "setup"},
+	{"check", "configcmd", "dispatch", "ingress", "listcmd", "queuecmd", "rest", "sandbox", "setup"},
 	{"demo", "e2e", "manual", "testenv/*"},
 }
 

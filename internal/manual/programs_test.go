@@ -12,13 +12,14 @@ import (
 	"pepsi/internal/list"
 	"pepsi/internal/listcmd"
 	"pepsi/internal/queuecmd"
+	"pepsi/internal/rest"
 	"pepsi/internal/setup"
 	"pepsi/internal/stages"
 	"pepsi/internal/worker"
 )
 
 func programs() []cli.Program {
-	all := []cli.Program{configcmd.Program, dispatch.Program, ingress.Program, listcmd.Program, queuecmd.Program, setup.Program}
+	all := []cli.Program{configcmd.Program, dispatch.Program, ingress.Program, listcmd.Program, queuecmd.Program, rest.Program, setup.Program}
 	for _, program := range stages.All {
 		all = append(all, worker.Program(program, stages.All))
 	}

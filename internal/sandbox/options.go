@@ -3,6 +3,7 @@ package sandbox
 import (
 	"bytes"
 	"cmp"
+	"crypto/rand"
 	_ "embed" // for the template
 	"errors"
 	"net"
@@ -20,6 +21,7 @@ type options struct {
 	Dir, Database        string
 	Domains              []string
 	SMTP                 string
+	REST, RESTPassword   string
 	RelayHost, RelayPort string
 
 	empty     bool
@@ -44,6 +46,7 @@ func declare(flags *pflag.FlagSet) *options {
 		o.RelayHost = cmp.Or(o.RelayHost, "localhost")
 		return nil
 	})
+	flags.StringVar(&o.REST, "rest", "", "serve the REST API at `ADDRESS`; port 0 is any free one")
 	flags.BoolVar(&o.empty, "empty", false, "leave out the sample list")
 	flags.Func("set", "set `SECTION.KEY=VALUE` in the configuration", func(text string) error {
 		name, value, hasValue := strings.Cut(text, "=")
@@ -74,6 +77,7 @@ func (o options) configuration() ([]byte, error) {
 	if o.Domains == nil {
 		o.Domains = []string{defaultDomain}
 	}
+	o.RESTPassword = rand.Text()
 	var text bytes.Buffer
 	if err := template.Must(template.New("").Parse(configTemplate)).Execute(&text, o); err != nil || o.overrides == nil {
 		return text.Bytes(), err

@@ -29,7 +29,7 @@ import (
 func Setup(flags *pflag.FlagSet) cli.Run {
 	o := declare(flags)
 	return func(ctx context.Context, call *cli.Call) error {
-		s := &sandbox{options: *o, call: call, reshaped: slices.ContainsFunc([]string{"domain", "smtp", "relay", "set"}, flags.Changed)}
+		s := &sandbox{options: *o, call: call, reshaped: slices.ContainsFunc([]string{"domain", "smtp", "relay", "rest", "set"}, flags.Changed)}
 		if err := s.run(ctx); ctx.Err() == nil {
 			return err
 		}
@@ -79,17 +79,17 @@ func (s *sandbox) run(ctx context.Context) error {
 		return err
 	}
 	// They stop in the reverse order: no more mail comes in, what is under way ends, and then the database does.
-	for _, name := range []string{"pepsi-dispatch", "pepsi-ingress"} {
-		path, err := child.Find(name)
+	for _, program := range s.programs() {
+		path, err := child.Find(program.name)
 		if err != nil {
 			return err
 		}
 		args := append([]string{"-c", s.site.Path}, s.call.LogOptions...)
-		server = s.supervise(name, "pepsi.log", func(ctx context.Context) *exec.Cmd { return child.Command(ctx, path, args...) })
+		server = s.supervise(program.name, "pepsi.log", func(ctx context.Context) *exec.Cmd { return child.Command(ctx, path, args...) })
 		defer server.stop()
-	}
-	if err := server.await(starting, s.listening); err != nil {
-		return err
+		if err := server.await(starting, program.listening); err != nil {
+			return err
+		}
 	}
 	if err := s.announce(sample); err != nil {
 		return err
@@ -128,17 +128,14 @@ func (s *sandbox) occupy() (lock *os.File, err error) {
 func (s *sandbox) configure() error {
 	path := s.path("pepsi.conf")
 	if old, err := config.Open(path); err != nil || s.reshaped || config.ReadSite(old).Database != s.Database {
-		// Trying the address finds a free port for 0, and a taken one before anything has started.
-		trial, err := net.Listen("tcp", s.SMTP)
-		if err != nil {
-			return fmt.Errorf("%w; choose another address with --smtp", err)
-		}
-		s.SMTP = trial.Addr().String()
-		text, err := s.configuration()
-		if err = errors.Join(err, trial.Close()); err != nil {
+		if err := s.tryAddresses(); err != nil {
 			return err
 		}
-		if err := os.WriteFile(path, text, 0o644); err != nil {
+		text, err := s.configuration()
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, text, 0o600); err != nil { // it may hold a password
 			return err
 		}
 	}
@@ -150,9 +147,41 @@ func (s *sandbox) configure() error {
 	return err
 }
 
+// tryAddresses finds a free port for 0, and a taken one before anything has started.
+func (s *sandbox) tryAddresses() error {
+	for option, address := range map[string]*string{"smtp": &s.SMTP, "rest": &s.REST} {
+		if address == &s.REST && s.REST == "" {
+			continue
+		}
+		trial, err := net.Listen("tcp", *address)
+		if err != nil {
+			return fmt.Errorf("%w; choose another address with --%s", err, option)
+		}
+		defer trial.Close()
+		*address = trial.Addr().String()
+	}
+	return nil
+}
+
+// A program is one that the sandbox runs.
+type program struct {
+	name      string
+	listeners []config.Listener
+}
+
+func (s *sandbox) programs() []program {
+	all := []program{{"pepsi-dispatch", nil}, {"pepsi-ingress", s.site.Ingress.Listeners}}
+	if s.servesREST() {
+		all = append(all, program{"pepsi-rest", []config.Listener{{Network: "tcp", Address: s.site.REST.Listen}}})
+	}
+	return all
+}
+
+func (s *sandbox) servesREST() bool { return s.site.REST.Password != "" }
+
 // listening returns once every listener takes connections.
-func (s *sandbox) listening(ctx context.Context) error {
-	for _, listener := range s.site.Ingress.Listeners {
+func (p program) listening(ctx context.Context) error {
+	for _, listener := range p.listeners {
 		for {
 			conn, err := new(net.Dialer).DialContext(ctx, listener.Network, listener.Address)
 			if err == nil {
@@ -175,6 +204,10 @@ func (s *sandbox) announce(sampleList string) error {
 	table.Row("log", s.path("pepsi.log"))
 	for _, listener := range s.site.Ingress.Listeners {
 		table.Row(listener.Name, listener.Address)
+	}
+	if rest := s.site.REST; s.servesREST() {
+		table.Row("rest", rest.BaseURL+"/3.1")
+		table.Row("rest account", rest.User+":"+rest.Password)
 	}
 	for _, exit := range s.site.Stages() {
 		if exit.Exit != "" {

@@ -1,0 +1,49 @@
+package config
+
+import (
+	"net"
+	"net/url"
+	"strings"
+)
+
+// REST is the section [pepsi-rest].
+type REST struct {
+	Listen         string
+	BaseURL        string // with no slash at its end
+	User, Password string
+}
+
+func readREST(f *File) REST {
+	s := f.Section("pepsi-rest")
+	rest := REST{
+		Listen:   Get(s, "LISTEN", "127.0.0.1:8001", Endpoint),
+		BaseURL:  Get(s, "BASE_URL", "", baseURL),
+		User:     Get(s, "ADMIN_USER", "restadmin", basicUser),
+		Password: Get(s, "ADMIN_PASS", "", Text),
+	}
+	s.RefuseRest()
+	if rest.BaseURL == "" {
+		host, port, _ := net.SplitHostPort(rest.Listen) // Endpoint has checked it
+		if host == "" || net.ParseIP(host).IsUnspecified() {
+			host = "localhost"
+		}
+		rest.BaseURL = "http://" + net.JoinHostPort(host, port)
+	}
+	return rest
+}
+
+func baseURL(text string) (string, error) {
+	u, err := url.Parse(text)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || strings.ContainsAny(text, "?#") {
+		return "", expected(text, "a URL such as https://lists.example.org:8001")
+	}
+	return strings.TrimSuffix(u.String(), "/"), nil
+}
+
+// basicUser refuses what HTTP's Basic scheme cannot carry (RFC 7617 2).
+func basicUser(text string) (string, error) {
+	if strings.Contains(text, ":") {
+		return "", expected(text, "a name with no colon")
+	}
+	return text, nil
+}

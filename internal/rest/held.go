@@ -1,0 +1,77 @@
+package rest
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"pepsi/internal/database"
+	"pepsi/internal/list"
+	"pepsi/internal/list/held"
+	"pepsi/internal/mail/message"
+)
+
+type heldEntry struct {
+	ID              int    `json:"request_id"`
+	MessageID       string `json:"message_id"`
+	Sender          string `json:"sender"`
+	Subject         string `json:"subject"`
+	OriginalSubject string `json:"original_subject"`
+	Reason          string `json:"reason"`
+	HeldOn          string `json:"hold_date"`
+	Message         string `json:"msg"`
+	Link            string `json:"self_link"`
+}
+
+func (r *request) showHeld(l *list.List, p held.Post) heldEntry {
+	header, _ := message.Split(p.Message)
+	return heldEntry{
+		p.ID, p.MessageID, p.Sender, p.Subject, message.ParseHeader(header).Get("Subject"), strings.Join(p.Reasons, "; "), date(&p.HeldAt),
+		strings.ReplaceAll(string(p.Message), "\r\n", "\n"), r.link("lists", l.ID, "held", strconv.Itoa(p.ID)),
+	}
+}
+
+// heldPosts is a [source].
+type heldPosts struct{ of *list.List }
+
+func (h heldPosts) Count(ctx context.Context, q database.Querier) (int, error) {
+	return held.Count(ctx, q, h.of)
+}
+
+func (h heldPosts) Each(ctx context.Context, q database.Querier, page list.Page, visit func(held.Post) error) error {
+	return held.Each(ctx, q, h.of, page, visit)
+}
+
+func getHeldPosts(r *request, l *list.List) (reply, error) {
+	return collection(r, heldPosts{l}, func(p held.Post) heldEntry { return r.showHeld(l, p) })
+}
+
+func countHeldPosts(r *request, l *list.List) (reply, error) {
+	n, err := held.Count(r.ctx, r.tx, l)
+	if err != nil {
+		return reply{}, err
+	}
+	return object(map[string]int{"count": n})
+}
+
+// heldID returns the number in the path or, if there is none, one that no post has.
+func heldID(r *request) int {
+	id, _ := strconv.Atoi(r.PathValue("id"))
+	return id
+}
+
+func getHeldPost(r *request, l *list.List) (reply, error) {
+	p, err := held.Get(r.ctx, r.tx, l, heldID(r))
+	if err != nil {
+		return reply{}, err
+	}
+	return object(r.showHeld(l, p))
+}
+
+func decideHeldPost(r *request, l *list.List) (reply, error) {
+	action, comment := required(r.form, "action", list.ParseAction), optional(r.form, "comment", "", list.ParseText)
+	if err := r.form.check(); err != nil {
+		return reply{}, err
+	}
+	return done(held.Decide(r.ctx, r.tx, r.site, l, heldID(r), action, comment))
+}

@@ -1,0 +1,91 @@
+package rest
+
+import (
+	"cmp"
+
+	"pepsi/internal/list"
+	"pepsi/internal/mail/address"
+)
+
+type listEntry struct {
+	ID             string `json:"list_id"`
+	PostingAddress string `json:"fqdn_listname"`
+	Name           string `json:"list_name"`
+	Host           string `json:"mail_host"`
+	DisplayName    string `json:"display_name"`
+	Description    string `json:"description"`
+	Advertised     bool   `json:"advertised"`
+	Members        int    `json:"member_count"`
+	Volume         int    `json:"volume"`
+	Link           string `json:"self_link"`
+}
+
+func (r *request) showList(l list.Overview) listEntry {
+	return listEntry{l.ID, l.PostingAddress(), l.Name, l.Host, l.DisplayName, l.Description, l.Advertised, l.Members, l.Volume, r.link("lists", l.ID)}
+}
+
+func theList(r *request) (*list.List, error) { return list.Get(r.ctx, r.tx, r.PathValue("list")) }
+
+func getLists(r *request) (reply, error) { return getDomainLists(r, list.Domain{}) }
+
+func getDomainLists(r *request, d list.Domain) (reply, error) {
+	selection := list.Selection{Host: d.Host, Advertised: optional(r.form, "advertised", false, list.ParseBool)}
+	return collection(r, selection.Find(), r.showList)
+}
+
+func findLists(r *request) (reply, error) {
+	search := list.MemberSearch{Role: optional(r.form, "role", "", list.ParseRole)}
+	who := required(r.form, "subscriber", r.parseSubscriber)
+	r.form.page()
+	if err := r.form.check(); err != nil {
+		return reply{}, err
+	}
+	search.Address, search.User = who.address, who.user
+	if n, err := search.Lists().Count(r.ctx, r.tx); n == 0 {
+		return reply{}, cmp.Or[error](err, errNotFound)
+	}
+	return collection(r, search.Lists(), r.showList)
+}
+
+func getList(r *request, l *list.List) (reply, error) {
+	members, err := list.MemberSearch{List: l, Role: list.RoleMember}.Find().Count(r.ctx, r.tx)
+	if err != nil {
+		return reply{}, err
+	}
+	return object(r.showList(list.Overview{List: l, Members: members}))
+}
+
+func createList(r *request) (reply, error) {
+	postingAddress := required(r.form, "fqdn_listname", text)
+	style := optional(r.form, "style_name", list.Style{}, list.ParseStyle)
+	if err := r.form.check(); err != nil {
+		return reply{}, err
+	}
+	if address.Check(postingAddress) != nil {
+		return reply{}, badRequestf("Invalid list posting address: %s", postingAddress)
+	}
+	name, host := address.Split(postingAddress)
+	words := wording{
+		list.ErrNoDomain: badRequestf("Domain does not exist: %s", host),
+		list.ErrBadName:  badRequestf("Invalid list name: %s", name),
+		list.ErrExists:   badRequestf("Mailing list exists"),
+	}
+	if _, err := list.GetDomain(r.ctx, r.tx, host); err != nil {
+		return reply{}, words.of(err)
+	}
+	l, err := style.Create(r.ctx, r.tx, postingAddress)
+	if err != nil {
+		return reply{}, words.of(err)
+	}
+	return created(r.link("lists", l.ID), nil)
+}
+
+func deleteList(r *request, l *list.List) (reply, error) { return done(list.Delete(r.ctx, r.tx, l)) }
+
+func getStyles(*request) (reply, error) {
+	return object(struct {
+		Default string       `json:"default"`
+		Names   []string     `json:"style_names"`
+		Styles  []list.Style `json:"styles"`
+	}{list.DefaultStyle, list.StyleNames(), list.Styles})
+}

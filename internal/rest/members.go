@@ -1,0 +1,167 @@
+package rest
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"pepsi/internal/list"
+	"pepsi/internal/mail/address"
+)
+
+type memberEntry struct {
+	ID               any               `json:"member_id"`
+	ListID           string            `json:"list_id"`
+	Email            string            `json:"email"`
+	Role             string            `json:"role"`
+	AddressLink      string            `json:"address"`
+	UserLink         string            `json:"user,omitempty"`
+	Name             string            `json:"display_name"`
+	DeliveryMode     list.DeliveryMode `json:"delivery_mode"`
+	ModerationAction list.Action       `json:"moderation_action,omitempty"`
+	SubscriptionMode string            `json:"subscription_mode"`
+	BounceScore      int               `json:"bounce_score"`
+	LastBounce       string            `json:"last_bounce_received,omitempty"`
+	LastWarning      string            `json:"last_warning_sent"`
+	WarningsSent     int               `json:"total_warnings_sent"`
+	Link             string            `json:"self_link"`
+}
+
+func (r *request) memberLink(m list.Membership) string { return r.link("members", r.idText(m.UUID)) }
+
+func (r *request) showMember(m list.Membership) memberEntry {
+	mode := "as_address"
+	if m.AsUser {
+		mode = "as_user"
+	}
+	return memberEntry{
+		r.id(m.UUID), m.ListID, m.Address, m.Role, r.link("addresses", m.Address), r.linkToAnyUser(m.User),
+		m.Name, m.DeliveryMode, m.ModerationAction, mode,
+		m.BounceScore, date(m.LastBounceAt), date(cmp.Or(m.LastWarningAt, new(time.Time))), m.WarningsSent, r.memberLink(m),
+	}
+}
+
+// memberCollection is [collection] with the parameter fields, and refuses any that has not been asked for.
+func memberCollection(r *request, members source[list.Membership]) (reply, error) {
+	fields := r.form.all("fields", false)
+	r.form.page()
+	if err := r.form.check(); err != nil {
+		return reply{}, err
+	}
+	if fields == nil {
+		return collection(r, members, r.showMember)
+	}
+	trim, err := trimmer[memberEntry]("Member", fields)
+	if err != nil {
+		return reply{}, err
+	}
+	return collection(r, members, func(m list.Membership) map[string]any { return trim(r.showMember(m)) })
+}
+
+func getMembers(r *request) (reply, error) { return memberCollection(r, list.SiteRoll()) }
+
+func findMembers(r *request) (reply, error) {
+	listID := optional(r.form, "list_id", "", text)
+	who := optional(r.form, "subscriber", "", text)
+	search := list.MemberSearch{
+		Role:             optional(r.form, "role", "", list.ParseRole),
+		ModerationAction: optional(r.form, "moderation_action", "", list.ParseAction),
+		DeliveryMode:     optional(r.form, "delivery_mode", "", list.ParseDeliveryMode),
+		DeliveryStatus:   optional(r.form, "delivery_status", "", list.ParseDeliveryStatus),
+	}
+	if id, err := r.parseID(who); err == nil {
+		search.User = &id
+	} else if strings.Contains(who, "*") {
+		search.Like = who
+	} else {
+		search.Address = who
+	}
+	var err error
+	if listID != "" {
+		search.List, err = list.Get(r.ctx, r.tx, listID)
+	}
+	switch {
+	case errors.Is(err, list.ErrNotFound), err == nil && search == list.MemberSearch{}:
+		return memberCollection(r, inMemory[list.Membership]{})
+	case err != nil:
+		return reply{}, err
+	}
+	return memberCollection(r, search.Find())
+}
+
+func theRoster(role string) func(*request) (list.MemberSearch, error) {
+	return func(r *request) (list.MemberSearch, error) {
+		l, err := theList(r)
+		return list.MemberSearch{List: l, Role: role}, err
+	}
+}
+
+func getRoster(r *request, roster list.MemberSearch) (reply, error) {
+	return memberCollection(r, roster.Find())
+}
+
+func removeFromRoster(r *request, roster list.MemberSearch) (reply, error) {
+	emails := r.form.all("emails", true)
+	if err := r.form.check(); err != nil {
+		return reply{}, err
+	}
+	_, absent, err := list.RemoveMembers(r.ctx, r.tx, roster.List, roster.Role, emails)
+	if err != nil {
+		return reply{}, err
+	}
+	slices.Sort(absent)
+	removed := map[string]bool{}
+	for _, email := range emails {
+		_, wasAbsent := slices.BinarySearch(absent, address.Canonical(email))
+		removed[email] = !wasAbsent && address.Check(email) == nil
+	}
+	return object(removed)
+}
+
+func theMember(r *request) (list.Membership, error) {
+	id, err := r.parseID(r.PathValue("member"))
+	if err != nil {
+		return list.Membership{}, errNotFound
+	}
+	return list.MemberSearch{UUID: &id}.Get(r.ctx, r.tx)
+}
+
+func theHolderOf(role string) func(*request) (list.Membership, error) {
+	return func(r *request) (list.Membership, error) {
+		l, err := theList(r)
+		if err != nil {
+			return list.Membership{}, err
+		}
+		return list.MemberSearch{List: l, Role: role, Address: r.PathValue("email")}.Get(r.ctx, r.tx)
+	}
+}
+
+func getMember(r *request, m list.Membership) (reply, error) { return object(r.showMember(m)) }
+
+func changeMember(r *request, m list.Membership) (reply, error) {
+	newAddress, changes := writable(r.form, "address", text), r.form.changes("delivery_mode", "moderation_action")
+	if err := r.form.check(); err != nil {
+		return reply{}, err
+	}
+	settings, err := list.ParseMemberSettings(changes)
+	if err != nil {
+		return reply{}, err
+	}
+	l, err := list.Get(r.ctx, r.tx, m.ListID)
+	if err != nil {
+		return reply{}, err
+	}
+	if err := list.SetMember(r.ctx, r.tx, l, m.Role, m.Address, settings); err != nil || newAddress == nil {
+		return done(err)
+	}
+	return done(wording{
+		list.ErrNoAddress:     badRequestf("Address not registered"),
+		list.ErrUnverified:    badRequestf("Unverified address"),
+		list.ErrOthersAddress: badRequestf("Address is not controlled by user"),
+		list.ErrFollowsUser:   badRequestf("Membership is via preferred address"),
+		list.ErrHasRole:       errSubscribed,
+		list.ErrBanned:        errBanned,
+	}.of(list.MoveMembership(r.ctx, r.tx, l, m, *newAddress)))
+}

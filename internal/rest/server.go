@@ -1,0 +1,125 @@
+package rest
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
+	"log/slog"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"pepsi/internal/config"
+)
+
+// The versions differ in how they write an id.
+const (
+	oldVersion = "3.0"
+	newVersion = "3.1"
+)
+
+type server struct {
+	site *config.Site
+	db   *pgxpool.Pool
+	log  *slog.Logger
+}
+
+// A request is one call of the API, inside its transaction.
+type request struct {
+	*http.Request
+	ctx     context.Context
+	tx      pgx.Tx
+	site    *config.Site
+	version string
+	form    *form
+}
+
+// Handler returns the API of a site.
+func Handler(site *config.Site, db *pgxpool.Pool, log *slog.Logger) http.Handler {
+	s := &server{site, db, log}
+	mux := http.NewServeMux()
+	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) { errNotFound.write(w) })
+	for path, resource := range resources() {
+		for _, version := range []string{oldVersion, newVersion} {
+			mux.Handle("/"+version+"/"+path, s.serve(version, resource.byName()))
+		}
+	}
+	return mux
+}
+
+func (m methods) byName() map[string]handler {
+	named := map[string]handler{
+		http.MethodGet: m.get, http.MethodPost: m.post, http.MethodPatch: m.patch, http.MethodPut: m.patch, http.MethodDelete: m.delete,
+	}
+	maps.DeleteFunc(named, func(_ string, h handler) bool { return h == nil })
+	return named
+}
+
+func (s *server) serve(version string, handlers map[string]handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var err error
+		out := &response{w: w}
+		switch handle := handlers[r.Method]; {
+		case !s.admits(r):
+			s.log.Warn("authorization failed", "client", r.RemoteAddr)
+			w.Header().Set("WWW-Authenticate", `Basic realm="mailman3-rest",charset="utf-8"`)
+			err = problem{http.StatusUnauthorized, "REST API authorization failed"}
+		case handle == nil:
+			w.Header().Set("Allow", strings.Join(slices.Sorted(maps.Keys(handlers)), ", "))
+			err = problemFor(http.StatusMethodNotAllowed)
+		default:
+			err = s.answer(out, &request{Request: r, ctx: r.Context(), site: s.site, version: version}, handle)
+		}
+		if err != nil {
+			s.fail(out, r, err)
+		}
+		s.log.Debug("request", "method", r.Method, "path", r.URL.Path, "status", out.status)
+	}
+}
+
+// admits compares digests, so that the time it takes gives away no length either.
+func (s *server) admits(r *http.Request) bool {
+	user, password, _ := r.BasicAuth()
+	given := sha256.Sum256([]byte(user + ":" + password))
+	wanted := sha256.Sum256([]byte(s.site.REST.User + ":" + s.site.REST.Password))
+	return subtle.ConstantTimeCompare(given[:], wanted[:]) == 1 && password != ""
+}
+
+func (s *server) answer(out *response, r *request, handle handler) (err error) {
+	// The whole request is here before it takes a connection to the database.
+	if r.form, err = readForm(out.w, r.Request); err != nil {
+		return err
+	}
+	var options pgx.TxOptions
+	if r.Method == http.MethodGet { // so that a collection agrees with its size
+		options = pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}
+	}
+	err = pgx.BeginTxFunc(r.ctx, s.db, options, func(tx pgx.Tx) error {
+		r.tx = tx
+		reply, err := handle(r)
+		if err != nil {
+			return err
+		}
+		return out.prepare(reply)
+	})
+	if err != nil {
+		return err
+	}
+	return out.flush()
+}
+
+func (s *server) fail(out *response, r *http.Request, err error) {
+	p := explain(err)
+	if p.status >= http.StatusInternalServerError && r.Context().Err() == nil {
+		s.log.Error("request failed", "method", r.Method, "path", r.URL.Path, "error", err)
+	}
+	if out.begun {
+		panic(http.ErrAbortHandler) // so that half a reply does not pass for a whole one
+	}
+	out.status = p.status
+	p.write(out.w)
+}
