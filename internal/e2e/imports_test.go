@@ -25,7 +25,7 @@ var layers = []glob.Set{
 
 // Rules and handlers are values in, values out.
 var (
-	pure   = glob.Set{"list/chain", "list/pipeline", "list/posting", "list/decorate"}
+	pure   = glob.Set{"list/chain", "list/pipeline", "list/posting", "list/decorate", "list/filter", "list/password"}
 	impure = glob.Set{"context", "os", "net", "github.com/jackc/*", "pepsi/internal/database", "pepsi/internal/queue"}
 )
 
