@@ -12,15 +12,22 @@ import (
 	"pepsi/internal/list"
 )
 
-func create(ctx context.Context, s *session) error {
-	l, err := list.Create(ctx, s.db, s.Args[0])
-	if err != nil {
+func create(flags *pflag.FlagSet) cli.Run {
+	var style list.Style
+	flags.Func("style", "start with the settings of `STYLE`: "+strings.Join(list.StyleNames(), ", "), func(text string) (err error) {
+		style, err = list.ParseStyle(text)
 		return err
-	}
-	if err := list.CheckAccepted(s.site, l.Host); err != nil {
-		s.Warnf("%v", err)
-	}
-	return s.sayf("created %s", l.PostingAddress())
+	})
+	return onSite(func(ctx context.Context, s *session) error {
+		l, err := style.Create(ctx, s.db, s.Args[0])
+		if err != nil {
+			return err
+		}
+		if err := list.CheckAccepted(s.site, l.Host); err != nil {
+			s.Warnf("%v", err)
+		}
+		return s.sayf("created %s", l.PostingAddress())
+	})
 }
 
 func deleteList(ctx context.Context, s *session, l *list.List) error {

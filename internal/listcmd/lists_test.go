@@ -2,6 +2,7 @@ package listcmd_test
 
 import (
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -34,15 +35,15 @@ func TestShowPrintsWhatWasSet(t *testing.T) {
 	s.complains(1, "nothing was changed", "set", dev, "max_message_size=1", "anonymous_list=perhaps")
 	s.output("members", "add", dev, "--role", "owner", "anne@example.org")
 
-	lines := strings.Split(s.output("show", dev), "\n")
+	lines := strings.Split(regexp.MustCompile(` {2,}`).ReplaceAllString(s.output("show", dev), "  "), "\n")
 	for _, want := range []string{
-		`list_id                   dev.lists.test`,
-		`last_post_at              never`,
-		`info                      "a=b\nc"`,
-		`subject_prefix            "[Dev] "`,
-		`max_message_size          0`,
-		`reply_to_address          ""`,
-		`owner_count               1`,
+		`list_id  dev.lists.test`,
+		`last_post_at  never`,
+		`info  "a=b\nc"`,
+		`subject_prefix  "[Dev] "`,
+		`max_message_size  0`,
+		`reply_to_address  ""`,
+		`owner_count  1`,
 	} {
 		if !slices.Contains(lines, want) {
 			t.Errorf("%q is not in %q", want, lines)

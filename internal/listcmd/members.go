@@ -114,21 +114,6 @@ func removeMembers(flags *pflag.FlagSet) cli.Run {
 	})
 }
 
-func setMember(flags *pflag.FlagSet) cli.Run {
-	role := roleOption(flags)
-	return onList(func(ctx context.Context, s *session, l *list.List) error {
-		changes, err := parseChanges(s.Args[2:])
-		if err != nil {
-			return err
-		}
-		settings, err := list.ParseMemberSettings(changes)
-		if err != nil {
-			return unchanged(err)
-		}
-		return list.SetMember(ctx, s.db, l, *role, s.Args[1], settings)
-	})
-}
-
 func roleOption(flags *pflag.FlagSet) *string {
 	role := list.RoleMember
 	flags.Func("role", "act on this `ROLE`: member (the default), owner, moderator or nonmember", func(text string) (err error) {

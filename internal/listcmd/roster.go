@@ -55,6 +55,8 @@ func unusual(l *list.List, m list.Member) (notes []string) {
 	note(m.ModerationAction != "", "moderation_action", m.ModerationAction)
 	note(m.Language != l.PreferredLanguage, "preferred_language", m.Language)
 	note(!m.ReceiveOwnPostings, "receive_own_postings", m.ReceiveOwnPostings)
+	note(!m.ReceiveListCopy, "receive_list_copy", m.ReceiveListCopy)
+	note(m.AcknowledgePosts, "acknowledge_posts", m.AcknowledgePosts)
 	return notes
 }
 
