@@ -72,7 +72,7 @@ func (d *dispatcher) exited(p *process, exit *os.ProcessState) {
 	switch code := exit.ExitCode(); {
 	case p.stalled:
 		d.died(l, claims, "no answer within STALL_TIMEOUT")
-	case p.isRetired() || len(claims) == 0 || hasAnswered && code == 0:
+	case p.retired || len(claims) == 0 || hasAnswered && code == 0:
 		p.log.Debug("worker left", "status", exit)
 		for _, c := range claims {
 			d.returns = append(d.returns, queue.Return{Claim: c})

@@ -44,8 +44,7 @@ type dispatcher struct {
 	events  chan event
 	returns []queue.Return // not yet in the database
 
-	// While draining, nothing is claimed. That lasts until every worker has left.
-	draining bool
+	stopping bool
 	upkeep   upkeep
 }
 
@@ -86,8 +85,8 @@ func (d *dispatcher) configure() error {
 	for _, warning := range warnings {
 		d.log.Warn("doubtful configuration", "warning", warning)
 	}
-	d.drain()
-	d.pipeline, d.lanes = pipeline, newLanes(pipeline)
+	d.pipeline = pipeline
+	d.replaceWorkers()
 	return nil
 }
 
@@ -145,14 +144,14 @@ func (d *dispatcher) takeTurn() {
 	if err == nil {
 		err = d.keepUp(ctx)
 	}
-	if d.draining = d.draining && len(d.workers) > 0; err == nil && !d.draining {
+	if err == nil && !d.stopping {
 		err = d.claim(ctx)
 	}
 	switch {
 	case err != nil && !d.upkeep.outage:
 		// Our rows may pass to another host, or a crash may have undone their claims.
 		d.log.Error("cannot use the database: mail waits until it is back", "error", err)
-		d.drain()
+		d.replaceWorkers()
 	case err == nil && d.upkeep.outage:
 		d.log.Info("the database is back")
 	}
@@ -165,19 +164,13 @@ func (d *dispatcher) timeout() (context.Context, context.CancelFunc) {
 }
 
 func (d *dispatcher) claim(ctx context.Context) error {
-	room := map[queue.Lane]int{}
-	now := time.Now()
-	for key, l := range d.lanes {
-		if n := l.room(now); n > 0 {
-			room[key] = n
-		}
-	}
-	claims, err := d.queue.Claim(ctx, d.self.ID, room)
+	claims, err := d.queue.Claim(ctx, d.self.ID, d.room())
 	byLane := map[queue.Lane][]queue.Claim{}
 	for _, c := range claims {
-		if c.Looping {
+		switch {
+		case c.Looping:
 			d.log.Error("message failed: the stages have a loop", "id", c.ID, "stage", c.Stage, "moves", queue.MaxMoves)
-		} else {
+		case !d.isWithRetired(c):
 			byLane[c.Lane] = append(byLane[c.Lane], c)
 		}
 	}
@@ -196,16 +189,12 @@ func (d *dispatcher) giveBack(ctx context.Context) error {
 	return d.queue.Return(ctx, returns)
 }
 
-func (d *dispatcher) drain() {
-	d.draining = true
-	for p := range d.workers {
-		p.retire()
-	}
-}
-
 // stop lets the workers finish, and leaves no row running.
 func (d *dispatcher) stop() {
-	d.drain()
+	d.stopping = true
+	for p := range d.workers {
+		p.dismiss()
+	}
 	ticks := time.NewTicker(d.tick())
 	defer ticks.Stop()
 	for len(d.workers) > 0 {

@@ -16,6 +16,7 @@ type lane struct {
 	maxWorkers int
 	window     int
 	workers    []*process
+	replaced   bool // by a new lane
 
 	failedStarts int
 	nextStart    time.Time

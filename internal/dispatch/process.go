@@ -30,7 +30,8 @@ type process struct {
 
 	claims     []given // not yet answered, oldest first
 	lastAnswer time.Time
-	retired    time.Time
+	retired    bool
+	dismissed  time.Time
 	stalled    bool
 }
 
@@ -106,7 +107,7 @@ func writeAll(stdin io.WriteCloser, input <-chan []byte) {
 }
 
 func (p *process) room() int {
-	if p.isRetired() {
+	if p.retired {
 		return 0
 	}
 	return p.lane.window - len(p.claims)
@@ -124,19 +125,27 @@ func (p *process) give(claims []queue.Claim) {
 	}
 }
 
-// retire asks a worker to leave. Ours give up what they have not finished; a script works off its input.
+// retire ends a worker's input. Ours then give back what they have not handed over; a script works it off.
 func (p *process) retire() {
-	if p.isRetired() {
+	if !p.retired {
+		p.retired = true
+		p.input <- nil
+	}
+}
+
+// dismiss retires a worker, and gives it STOP_TIMEOUT to leave.
+func (p *process) dismiss() {
+	if p.isDismissed() {
 		return
 	}
-	p.retired = time.Now()
-	p.input <- nil
+	p.retire()
+	p.dismissed = time.Now()
 	if p.lane.section.Program != nil {
 		_ = p.cmd.Process.Signal(syscall.SIGTERM) // it may be gone already
 	}
 }
 
-func (p *process) isRetired() bool { return !p.retired.IsZero() }
+func (p *process) isDismissed() bool { return !p.dismissed.IsZero() }
 
 func (p *process) kill() { child.Kill(p.cmd) }
 

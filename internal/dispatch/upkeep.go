@@ -8,6 +8,7 @@ import (
 type upkeep struct {
 	due         time.Time
 	outage      bool
+	reclaimFrom time.Time
 	sweepCursor int64
 }
 
@@ -24,19 +25,15 @@ func (d *dispatcher) keepUp(ctx context.Context) error {
 	}
 	if !lasted && len(d.workers) > 0 {
 		d.log.Warn("the lease had lapsed: replacing the workers")
-		d.drain()
+		d.replaceWorkers()
 	}
-
-	var held []int64
-	for p := range d.workers {
-		for _, c := range p.claims {
-			held = append(held, c.ID)
+	if d.upkeep.outage { // it has cost the other dispatchers their leases too, so they get time to renew them
+		d.upkeep.reclaimFrom = time.Now().Add(lease / 2)
+	}
+	if time.Now().After(d.upkeep.reclaimFrom) {
+		if err := d.reclaim(ctx); err != nil {
+			return err
 		}
-	}
-	if count, err := d.queue.Reclaim(ctx, d.self.ID, held); err != nil {
-		return err
-	} else if count > 0 {
-		d.log.Warn("took back abandoned messages", "count", count)
 	}
 	strays, err := d.queue.PauseStrays(ctx, d.pipeline.Names())
 	if err != nil {
@@ -49,22 +46,37 @@ func (d *dispatcher) keepUp(ctx context.Context) error {
 	return err
 }
 
-// supervise retires the workers that are idle or stalled, and kills those that do not leave.
+func (d *dispatcher) reclaim(ctx context.Context) error {
+	var held []int64
+	for p := range d.workers {
+		for _, c := range p.claims {
+			held = append(held, c.ID)
+		}
+	}
+	count, err := d.queue.Reclaim(ctx, d.self.ID, held)
+	if err == nil && count > 0 {
+		d.log.Warn("took back abandoned messages", "count", count)
+	}
+	return err
+}
+
+// supervise dismisses the workers that are idle or stalled, and kills those that do not leave.
 func (d *dispatcher) supervise(now time.Time) {
 	limits := d.pipeline.Dispatch
 	for p := range d.workers {
 		switch {
-		case p.isRetired():
-			if now.Sub(p.retired) > limits.StopTimeout {
+		case p.isDismissed():
+			if now.Sub(p.dismissed) > limits.StopTimeout {
 				p.log.Warn("worker killed: it has not stopped within STOP_TIMEOUT")
 				p.kill()
 			}
+		case d.upkeep.outage: // no worker can answer, and one may have a delivery to record
 		case len(p.claims) > 0 && now.Sub(p.claims[0].given) > limits.StallTimeout:
 			p.log.Error("worker stalled: no answer within STALL_TIMEOUT", "id", p.claims[0].ID)
 			p.stalled = true
-			p.retire()
-		case len(p.claims) == 0 && now.Sub(p.lastAnswer) > limits.IdleTimeout:
-			p.retire()
+			p.dismiss()
+		case len(p.claims) == 0 && (p.retired || now.Sub(p.lastAnswer) > limits.IdleTimeout):
+			p.dismiss()
 		}
 	}
 }

@@ -6,8 +6,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"pepsi/internal/child"
 	"pepsi/internal/testenv/smtpsink"
@@ -223,6 +228,110 @@ func TestSIGTERMLeavesNoRowRunningAndNoWorker(t *testing.T) {
 		t.Errorf("exit status %d, worker %d", status, worker)
 	}
 	r.awaitRows(2, "status = 'paused' AND due_at <= now() AND attempts = 0")
+}
+
+// slowAfterTheDot returns a sink that leaves the end of a message to slow@ unanswered until it is told to.
+func slowAfterTheDot(t *testing.T) (sink *smtpsink.Sink, dots *atomic.Int32, answer func()) {
+	dots, told := new(atomic.Int32), make(chan struct{})
+	sink = smtpsink.Start(t, smtpsink.Options{OnDot: func(m smtpsink.Mail) string {
+		if strings.HasPrefix(m.To[0], "slow@") {
+			dots.Add(1)
+			<-told
+		}
+		return ""
+	}})
+	answer = sync.OnceFunc(func() { close(told) })
+	t.Cleanup(answer)
+	return sink, dots, answer
+}
+
+const hasty = quick + "STOP_TIMEOUT = 100 ms\n"
+
+// outlastStopTimeout gives a dispatcher the time to kill a worker, if it is going to.
+func outlastStopTimeout() { time.Sleep(time.Second) }
+
+func TestAReloadNeitherDoublesMailNorHoldsItUp(t *testing.T) {
+	sink, dots, answer := slowAfterTheDot(t)
+	r := newRig(t, "MAX_UNCOMMITTED = 4\n"+hasty+smarthost(sink))
+	pid, _ := r.dispatch()
+	r.send("relay", "slow@example.org", "slow@example.org")
+	eventually(t, "both await the reply", func() bool { return dots.Load() == 2 })
+	must(t, syscall.Kill(pid, syscall.SIGHUP))
+	r.awaitLog("reloaded")
+	r.send("relay", "ann@example.org")
+	sink.Wait(t, 1)
+
+	r.send("relay", "slow@example.org", "slow@example.org", "slow@example.org")
+	eventually(t, "two more await it", func() bool { return dots.Load() >= 4 })
+	if outlastStopTimeout(); dots.Load() != 4 {
+		t.Errorf("%d copies would go twice after a crash", dots.Load())
+	}
+	answer()
+	if r.awaitRows(0, "true"); dots.Load() != 5 {
+		t.Errorf("5 messages went %d times", dots.Load())
+	}
+}
+
+// outage shuts the programs out of the database, and returns a connection that is left, and the way to end it.
+func (r *rig) outage() (inside *pgx.Conn, end func()) {
+	ctx := r.t.Context()
+	inside, err := pgx.Connect(ctx, r.URL)
+	must(r.t, err)
+	settings := inside.Config()
+	name := settings.Database
+	settings.Database = "postgres"
+	outside, err := pgx.ConnectConfig(ctx, settings)
+	must(r.t, err)
+	r.t.Cleanup(func() { _, _ = inside.Close(ctx), outside.Close(ctx) })
+	run := func(statement string, args ...any) {
+		_, err := outside.Exec(ctx, statement, args...)
+		must(r.t, err)
+	}
+	run("ALTER DATABASE " + name + " ALLOW_CONNECTIONS false")
+	run(`SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = $1 AND pid <> $2`, name, inside.PgConn().PID())
+	r.awaitLog("cannot use the database")
+	return inside, func() {
+		run("ALTER DATABASE " + name + " ALLOW_CONNECTIONS true")
+		r.DB.Reset()
+	}
+}
+
+func TestADeliveryIsRecordedHoweverLongTheDatabaseIsDown(t *testing.T) {
+	sink, dots, answer := slowAfterTheDot(t)
+	r := newRig(t, hasty+smarthost(sink))
+	r.dispatch()
+	r.send("relay", "slow@example.org")
+	eventually(t, "it awaits the reply", func() bool { return dots.Load() == 1 })
+	_, end := r.outage()
+	answer()
+	outlastStopTimeout()
+	end()
+	if r.awaitRows(0, "true"); dots.Load() != 1 {
+		t.Errorf("it went %d times", dots.Load())
+	}
+}
+
+func TestAfterAnOutageRowsStayWithTheWorkersThatHaveThem(t *testing.T) {
+	sink, dots, answer := slowAfterTheDot(t)
+	r := newRig(t, quick+"LEASE_TIMEOUT = 10 m\n"+smarthost(sink))
+	r.dispatch()
+	r.send("relay", "slow@example.org")
+	eventually(t, "it awaits the reply", func() bool { return dots.Load() == 1 })
+	inside, end := r.outage()
+	// A crash has undone our claim, and another host has yet to notice that the database is back.
+	_, err := inside.Exec(t.Context(), `
+		UPDATE pepsi.workqueue SET status = 'pending', lease = lease - 1, dispatcher_id = NULL;
+		INSERT INTO pepsi.dispatcher (id, host, pid, alive_until) VALUES (1, 'other', 1, now());
+		INSERT INTO pepsi.workqueue (stage, rcpt_to, status, dispatcher_id) VALUES ('relay', '{theirs@example.org}', 'running', 1)`)
+	must(t, err)
+	end()
+	r.send("relay", "ann@example.org")
+	sink.Wait(t, 1)
+	answer()
+	r.awaitRows(0, "dispatcher_id IS DISTINCT FROM 1")
+	if r.Expect("relay running theirs@example.org"); dots.Load() != 1 {
+		t.Errorf("ours went %d times", dots.Load())
+	}
 }
 
 func TestTwoDispatchersDeliverEachMessageOnce(t *testing.T) {

@@ -90,19 +90,23 @@ func (w *worker) closeStages() {
 	}
 }
 
-// grace is how long a worker that has no more input waits for the database to take its last commits.
-const grace = 10 * time.Second
-
 // serve handles ids until input or ctx ends, and all that it has begun are answered.
+//
+// A dispatcher ends the input to retire a worker, which then interrupts its
+// steps, but waits for the database for as long as ctx lasts.
 func (w *worker) serve(ctx context.Context, input io.Reader) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	w.answers.onFailure = stop
+	steps, interrupt := context.WithCancel(ctx)
+	defer interrupt()
 	requests := make(chan request, w.window)
 	var readErr error
 	go func() {
 		defer close(requests)
-		readErr = readRequests(ctx, input, requests)
+		if readErr = readRequests(ctx, input, requests); w.dispatcher != 0 {
+			interrupt()
+		}
 	}()
 
 	patience, giveUp := context.WithCancel(context.WithoutCancel(ctx))
@@ -114,14 +118,18 @@ func (w *worker) serve(ctx context.Context, input io.Reader) error {
 		for _, t := range w.load(ctx, group, &flight) {
 			room <- struct{}{}
 			tasks.Go(func() {
-				err := t.run(ctx, patience)
+				err := t.run(steps, patience)
 				flight.land(t.loaded)
 				w.answer(t.text, err)
 				<-room
 			})
 		}
 	}
-	time.AfterFunc(grace, giveUp)
+	startGrace := func() { time.AfterFunc(w.pipeline.Dispatch.StopTimeout/2, giveUp) }
+	if w.dispatcher == 0 {
+		startGrace()
+	}
+	defer context.AfterFunc(ctx, startGrace)()
 	tasks.Wait()
 	if ctx.Err() != nil {
 		return w.answers.err
