@@ -23,6 +23,8 @@ type Job struct {
 type Host interface {
 	// Fetch returns the bytes of a body, once there is memory for them.
 	Fetch(context.Context, queue.Body) ([]byte, error)
+	// Borrow is Fetch for a stage that goes on to wait, and so gives the memory back itself.
+	Borrow(context.Context, queue.Body) (data []byte, release func(), err error)
 	// Exclude waits until no other job has the key. Call it before Fetch.
 	Exclude(ctx context.Context, key string) error
 	// BeforeDelivery must be called just before mail leaves for good. It
@@ -30,13 +32,13 @@ type Host interface {
 	BeforeDelivery(context.Context) error
 }
 
-// Pieces returns the message as it is sent.
-func (j *Job) Pieces(ctx context.Context) ([][]byte, error) {
-	shared, err := j.Fetch(ctx, j.Content.Body)
+// Open returns the message as it is sent. Unless it fails, release must be called.
+func (j *Job) Open(ctx context.Context) (pieces [][]byte, release func(), err error) {
+	shared, release, err := j.Borrow(ctx, j.Content.Body)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return j.Content.Pieces(shared), nil
+	return j.Content.Pieces(shared), release, nil
 }
 
 // Body returns the message's body in one piece.

@@ -10,7 +10,8 @@ import (
 	"pepsi/internal/queue"
 )
 
-// bodyBudget bounds the large bodies in memory. One that is larger still runs alone.
+// bodyBudget bounds the large bodies in memory. None counts for more than
+// half of it, so that one transfer that stalls does not stop all the others.
 const bodyBudget = 16 << 20
 
 // bodies keeps each large body in memory once, for as long as any message uses it.
@@ -19,6 +20,7 @@ type bodies struct {
 
 	mu    sync.Mutex
 	inUse map[int64]*sharedBody
+	last  queue.Body // kept until another is fetched, since a fan-out's next copy will want it
 }
 
 type sharedBody struct {
@@ -31,18 +33,21 @@ func newBodies() bodies {
 	return bodies{budget: semaphore.NewWeighted(bodyBudget), inUse: map[int64]*sharedBody{}}
 }
 
-// borrow returns a stored body. Release must be called, even after an error.
+// borrow returns a stored body. Unless it fails, release must be called.
 func (b *bodies) borrow(ctx context.Context, q *queue.Queue, body queue.Body) (data []byte, release func(), err error) {
 	b.mu.Lock()
 	shared := b.inUse[body.ID]
 	if shared == nil {
 		shared = &sharedBody{}
 		shared.fetch = sync.OnceValues(func() ([]byte, error) {
-			cost := int64(min(body.Size, bodyBudget))
+			cost := int64(min(body.Size, bodyBudget/2))
 			if err := b.budget.Acquire(ctx, cost); err != nil {
 				return nil, err
 			}
 			shared.charged = cost
+			if last := b.takeLast(); last.ID == body.ID {
+				return last.Data, nil
+			}
 			return q.FetchBody(ctx, body.ID)
 		})
 		b.inUse[body.ID] = shared
@@ -50,17 +55,30 @@ func (b *bodies) borrow(ctx context.Context, q *queue.Queue, body queue.Body) (d
 	shared.users++
 	b.mu.Unlock()
 
-	if data, err = shared.fetch(); err != nil {
-		err = fmt.Errorf("load the body: %w", err)
-	}
-	return data, func() {
+	body.Data, err = shared.fetch()
+	release = func() {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		if shared.users--; shared.users == 0 {
+			if body.Data != nil {
+				b.last = body
+			}
 			delete(b.inUse, body.ID)
 			b.budget.Release(shared.charged)
 		}
-	}, err
+	}
+	if err != nil {
+		release()
+		return nil, nil, fmt.Errorf("load the body: %w", err)
+	}
+	return body.Data, release, nil
+}
+
+func (b *bodies) takeLast() (last queue.Body) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	last, b.last = b.last, queue.Body{}
+	return last
 }
 
 // exclusive is a lock for each key, which is handed on in the order of asking.

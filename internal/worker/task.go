@@ -19,6 +19,7 @@ type task struct {
 	loaded queue.Message
 
 	borrowed   []func() // each gives something back
+	fetched    []func() // likewise, for the bodies
 	delivering bool
 }
 
@@ -62,6 +63,7 @@ func (t *task) travel(ctx context.Context) (all queue.Outcome, _ error) {
 		if err != nil || row.Status != queue.Pending || next == nil || len(all.Writes) > 0 || row.Moves >= queue.MaxMoves {
 			return all, err
 		}
+		t.releaseBodies() // the next stage may wait long, even for a message that waits for memory
 		row.Moves++
 		job = t.job(row, next)
 	}
@@ -95,12 +97,18 @@ func setBack(ctx context.Context, job *stage.Job, err error) queue.Outcome {
 }
 
 func (t *task) Fetch(ctx context.Context, body queue.Body) ([]byte, error) {
-	if body.Data != nil || body.ID == 0 {
-		return body.Data, nil
+	data, release, err := t.Borrow(ctx, body)
+	if err == nil {
+		t.fetched = append(t.fetched, release)
 	}
-	data, release, err := t.bodies.borrow(ctx, t.queue, body)
-	t.borrowed = append(t.borrowed, release)
 	return data, err
+}
+
+func (t *task) Borrow(ctx context.Context, body queue.Body) (data []byte, release func(), err error) {
+	if body.Data != nil || body.ID == 0 {
+		return body.Data, func() {}, nil
+	}
+	return t.bodies.borrow(ctx, t.queue, body)
 }
 
 func (t *task) Exclude(ctx context.Context, key string) error {
@@ -123,7 +131,15 @@ func (t *task) BeforeDelivery(ctx context.Context) error {
 	return nil
 }
 
+func (t *task) releaseBodies() {
+	for _, release := range t.fetched {
+		release()
+	}
+	t.fetched = nil
+}
+
 func (t *task) giveBack() {
+	t.releaseBodies()
 	for _, release := range t.borrowed {
 		release()
 	}

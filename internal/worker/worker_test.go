@@ -29,7 +29,11 @@ const section = "[stage-a]\nPROGRAM = under-test\n"
 
 // work runs a worker whose stage is a function.
 func work(site *stagetest.Site, input string, do step) stagetest.Result {
-	program := &stage.Program{Name: "under-test", New: func(s *stage.Section) stage.Stage { s.Needs = queue.Whole; return do }}
+	program := &stage.Program{Name: "under-test", New: func(s *stage.Section) stage.Stage {
+		s.Needs = queue.Whole
+		s.Link(stage.Onward, "NEXT_STAGE")
+		return do
+	}}
 	return site.Run(worker.Program(program, []*stage.Program{program}), input, "worker")
 }
 
@@ -145,7 +149,7 @@ func TestLargeBodiesTakeTurnsInMemory(t *testing.T) {
 	var holding atomic.Int32
 	work(site, input, func(ctx context.Context, job *stage.Job) (queue.Outcome, error) {
 		body, err := job.Body(ctx)
-		if n := holding.Add(1); n > 1 || len(body) < 9e6 {
+		if n := holding.Add(1); n > 2 || len(body) < 9e6 {
 			t.Errorf("%d bodies of %d bytes at once", n, len(body))
 		}
 		defer holding.Add(-1)
@@ -153,6 +157,52 @@ func TestLargeBodiesTakeTurnsInMemory(t *testing.T) {
 		return queue.Divide(job.Finish()), err
 	})
 	site.Expect()
+}
+
+func TestABodyIsFetchedOnceForCopiesThatFollowEachOther(t *testing.T) {
+	site := stagetest.New(t, section)
+	work(site, site.Claim(site.Inject(stagetest.Mail("a", "\n"+strings.Repeat("0123456789", 10_000), "", "x"))),
+		func(ctx context.Context, job *stage.Job) (queue.Outcome, error) {
+			var places [2]*byte
+			for i := range places {
+				body, release, err := job.Borrow(ctx, job.Content.Body)
+				if err != nil {
+					return queue.Outcome{}, err
+				}
+				places[i] = &body[0]
+				release()
+			}
+			if places[0] != places[1] {
+				t.Error("it was fetched twice")
+			}
+			return queue.Divide(job.Finish()), nil
+		})
+	site.Expect()
+}
+
+func TestABodyIsNotHeldThroughTheFusedStagesThatFollow(t *testing.T) {
+	site := stagetest.New(t, section+"NEXT_STAGE = b\n[stage-b]\nPROGRAM = under-test\nFUSION = yes\n")
+	var input string
+	for range 3 {
+		input += site.Claim(site.Inject(stagetest.Mail("a", "\n"+strings.Repeat("0123456789", 900_000), "", "x")))
+	}
+	allThere, arrive := context.WithTimeout(t.Context(), time.Minute)
+	defer arrive()
+	var arrivals atomic.Int32
+	work(site, input, func(ctx context.Context, job *stage.Job) (queue.Outcome, error) {
+		if job.Stage == "a" {
+			_, err := job.Body(ctx)
+			return queue.Divide(job.Advance("b")), err
+		}
+		if arrivals.Add(1) == 3 {
+			arrive()
+		}
+		<-allThere.Done()
+		return queue.Divide(job.Finish()), nil
+	})
+	if site.Expect(); !errors.Is(allThere.Err(), context.Canceled) {
+		t.Error("the third waited for the others' memory")
+	}
 }
 
 func TestWithoutItsDatabaseAWorkerExits1(t *testing.T) {

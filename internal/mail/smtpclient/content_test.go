@@ -44,10 +44,11 @@ func TestContentIsStuffedTheSameHoweverItIsCut(t *testing.T) {
 
 func TestALargeMessageArrivesWhole(t *testing.T) {
 	m := mailTo(ann)
-	m.Content = append(m.Content, bytes.Repeat([]byte(base64Line), 20_000), []byte(".\r\n..\r\nThe end.\r\n"))
+	content := [][]byte{[]byte(text), bytes.Repeat([]byte(base64Line), 20_000), []byte(".\r\n..\r\nThe end.\r\n")}
+	m.Open = pieces(content...)
 	sink, results := sendOne(t, smtpsink.Options{STARTTLS: true}, m)
 	expect(t, results, relayed)
-	if !bytes.Equal(sink.Wait(t, 1)[0].Data, slices.Concat(m.Content...)) {
+	if !bytes.Equal(sink.Wait(t, 1)[0].Data, slices.Concat(content...)) {
 		t.Error("the message was changed")
 	}
 }

@@ -57,16 +57,9 @@ func (d *delivery) done() bool {
 // transact runs one transaction, which settles a recipient at least or else ends
 // the session. Those that it leaves are safe to send on any connection.
 func (d *delivery) transact(ctx context.Context, c *conn) {
-	if d.refuseUnfit(c); d.done() {
-		return
-	}
 	stop := context.AfterFunc(ctx, func() { c.socket.Close() })
-	accepted, ready := d.sendEnvelope(c)
+	accepted, ready := d.sendUpToDot(ctx, c)
 	if ready {
-		c.state = inContent
-		writeContent(c.out, d.mail.Content)
-		_, err := c.out.Write(nil) // not a flush: the end of the content shares its packet with the dot
-		c.check(err)
 		d.beforeDot(ctx, c)
 	}
 	if stop(); ctx.Err() != nil {
@@ -77,9 +70,30 @@ func (d *delivery) transact(ctx context.Context, c *conn) {
 	}
 }
 
+// sendUpToDot is the part of a transaction that needs the content. It returns
+// the accepted recipients, and whether the server awaits the dot.
+func (d *delivery) sendUpToDot(ctx context.Context, c *conn) (accepted []int, ready bool) {
+	content, release, err := d.mail.Open(ctx)
+	if err != nil {
+		d.settle(resultOf(err), d.pending...)
+		return nil, false
+	}
+	defer release()
+	if d.refuseUnfit(c, contentSize(content)); d.done() {
+		return nil, false
+	}
+	if accepted, ready = d.sendEnvelope(c, content); ready {
+		c.state = inContent
+		writeContent(c.out, content)
+		_, err := c.out.Write(nil) // not a flush: the end of the content shares its packet with the dot
+		c.check(err)
+	}
+	return accepted, ready
+}
+
 // refuseUnfit fails the recipients whose copy, by its own word, the server cannot take.
-func (d *delivery) refuseUnfit(c *conn) {
-	if size, limit := contentSize(d.mail.Content), c.offers.maxSize; limit > 0 && size > limit {
+func (d *delivery) refuseUnfit(c *conn, size int64) {
+	if limit := c.offers.maxSize; limit > 0 && size > limit {
 		d.settle(refusef(statusTooBig, "the message has %d bytes, and %v takes at most %d", size, c.host, limit), d.pending...)
 	}
 	for _, i := range d.pending {
@@ -91,7 +105,7 @@ func (d *delivery) refuseUnfit(c *conn) {
 
 // sendEnvelope sends MAIL, RCPT and DATA, in one round trip if it can. It
 // returns the accepted recipients, and whether the server awaits the content.
-func (d *delivery) sendEnvelope(c *conn) (accepted []int, ready bool) {
+func (d *delivery) sendEnvelope(c *conn, content [][]byte) (accepted []int, ready bool) {
 	if c.state == inEnvelope {
 		c.state = atRest
 		c.ask("RSET", func(r reply) {
@@ -101,7 +115,7 @@ func (d *delivery) sendEnvelope(c *conn) (accepted []int, ready bool) {
 		})
 	}
 	closed := false // to further recipients
-	c.ask(d.mailCommand(c.offers), func(r reply) {
+	c.ask(d.mailCommand(c.offers, content), func(r reply) {
 		switch {
 		case r.positive():
 			c.state = inEnvelope

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -130,6 +131,35 @@ func TestRecipientsPastTheServersLimitFollowInFurtherTransactions(t *testing.T) 
 	}
 }
 
+func TestTheContentIsHeldOnlyFromTheGreetingUntilItIsWritten(t *testing.T) {
+	var held atomic.Bool
+	look := func(when string, want bool) string {
+		if held.Load() != want {
+			t.Errorf("%s, the content is held: %v", when, !want)
+		}
+		return ""
+	}
+	m := mailTo(ann)
+	m.Open = func(context.Context) ([][]byte, func(), error) {
+		held.Store(true)
+		return [][]byte{[]byte(text)}, func() { held.Store(false) }, nil
+	}
+	m.BeforeDot = func(context.Context) error { look("before the dot", false); return nil }
+	_, results := sendOne(t, smtpsink.Options{
+		OnConnect: func() string { return look("before the greeting", false) },
+		OnMail:    func(string) string { return look("at MAIL", true) },
+	}, m)
+	expect(t, results, relayed)
+}
+
+func TestContentThatCannotBeOpenedDefersTheMail(t *testing.T) {
+	m := mailTo(ann, bob)
+	m.Open = func(context.Context) ([][]byte, func(), error) { return nil, nil, errors.New("no database") }
+	sink, results := sendOne(t, smtpsink.Options{}, m)
+	expect(t, results, "delayed 4.3.0", "delayed 4.3.0")
+	expectVerbs(t, sink, "EHLO")
+}
+
 func TestAnErrorFromBeforeDotAbandonsTheMail(t *testing.T) {
 	sink, pool := smtpsink.Start(t, smtpsink.Options{}), newPool(t, Options{})
 	expect(t, pool.Send(t.Context(), at(sink.Addr()), mailTo(ann)), relayed)
@@ -184,7 +214,7 @@ func TestCancellationAfterTheDotAwaitsTheAnswer(t *testing.T) {
 func TestASilentServerTimesOutAtEveryStep(t *testing.T) {
 	steps := append(slices.Clone(opening), step{3, "250 a\r\n250 b\r\n354 c\r\n"})
 	huge := mailTo(ann)
-	huge.Content = slices.Repeat([][]byte{bytes.Repeat([]byte(text), 1<<15)}, 100)
+	huge.Open = pieces(slices.Repeat([][]byte{bytes.Repeat([]byte(text), 1<<15)}, 100)...)
 	for i, m := range []*Mail{mailTo(ann), mailTo(ann), mailTo(ann), mailTo(ann), huge} {
 		addr := scripted(t, steps[:min(i, len(steps))]...)
 		results := newPool(t, Options{Timeout: 50 * time.Millisecond}).Send(t.Context(), at(addr), m)

@@ -23,7 +23,7 @@ func TestMailAsksOnlyForWhatIsOfferedAndNeeded(t *testing.T) {
 		{all, "ann@bücher.example", "bob@bücher.example", "a\r\n", "SIZE=3"},
 		{[]string{}, ann, bob, "ü\r\n", ""},
 	} {
-		sink, results := sendOne(t, smtpsink.Options{Extensions: c.offered}, &Mail{From: c.from, To: []string{c.to}, Content: [][]byte{[]byte(c.content)}})
+		sink, results := sendOne(t, smtpsink.Options{Extensions: c.offered}, &Mail{From: c.from, To: []string{c.to}, Open: pieces([]byte(c.content))})
 		expect(t, results, relayed)
 		if got := sink.Wait(t, 1)[0]; got.MailParams != c.want || string(got.Data) != c.content {
 			t.Errorf("%+v arrived as %+v", c, got)

@@ -39,7 +39,11 @@ func at(addrs ...string) Destination {
 }
 
 func mailTo(to ...string) *Mail {
-	return &Mail{From: "sender@example.com", To: to, Content: [][]byte{[]byte(text)}}
+	return &Mail{From: "sender@example.com", To: to, Open: pieces([]byte(text))}
+}
+
+func pieces(content ...[]byte) func(context.Context) ([][]byte, func(), error) {
+	return func(context.Context) ([][]byte, func(), error) { return content, func() {}, nil }
 }
 
 // sendOne sends the mail through a pool of its own to a sink of its own.

@@ -71,7 +71,7 @@ func TestManySendersShareTheAllowedConnections(t *testing.T) {
 	for i := range 200 {
 		senders.Go(func() {
 			to := fmt.Sprintf("r%d@example.org", i)
-			m := &Mail{To: []string{to}, Content: [][]byte{[]byte(to)}}
+			m := &Mail{To: []string{to}, Open: pieces([]byte(to))}
 			expect(t, pool.Send(t.Context(), at(sink.Addr()), m), relayed)
 		})
 	}
@@ -191,7 +191,7 @@ func TestOneSendersCancellationIsNoOutageForTheNext(t *testing.T) {
 // BenchmarkSend includes the server's work, which runs in the same process.
 func BenchmarkSend(b *testing.B) {
 	sink, pool, m := smtpsink.Start(b, smtpsink.Options{}), newPool(b, Options{}), mailTo(ann)
-	m.Content = append(m.Content, bytes.Repeat([]byte(base64Line), 50))
+	m.Open = pieces([]byte(text), bytes.Repeat([]byte(base64Line), 50))
 	to := at(sink.Addr())
 	b.SetParallelism(16)
 	b.RunParallel(func(pb *testing.PB) {

@@ -20,8 +20,10 @@ type Mail struct {
 	From string
 	To   []string
 	DSN  dsn.Params
-	// Content is the header, the blank line and the body, cut anywhere into pieces.
-	Content [][]byte
+	// Open returns the header, the blank line and the body, cut anywhere into
+	// pieces. It is called for each transaction, once there is a connection, and
+	// release as soon as they are written. An error from it defers the mail.
+	Open func(context.Context) (content [][]byte, release func(), err error)
 	// BeforeDot, if set, is called at most once, just before the first final
 	// dot. An error from it abandons the transaction and defers the mail.
 	BeforeDot func(context.Context) error

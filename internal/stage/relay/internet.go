@@ -68,5 +68,5 @@ func (n internet) Step(ctx context.Context, job *stage.Job) (queue.Outcome, erro
 			return n.resolver.Exchangers(ctx, domain, n.port, n.self)
 		},
 	}
-	return n.deliver(ctx, job, func(content [][]byte) []smtpclient.Result { return n.send(ctx, job, exchangers, content) })
+	return n.deliver(ctx, job, func() []smtpclient.Result { return n.send(ctx, job, exchangers) }), nil
 }

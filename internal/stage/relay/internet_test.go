@@ -2,6 +2,7 @@ package relay_test
 
 import (
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 	"pepsi/internal/stage"
 	"pepsi/internal/stage/relay"
 	"pepsi/internal/testenv/smtpsink"
+	"pepsi/internal/testenv/stagetest"
 	"pepsi/internal/worker"
 )
 
@@ -97,5 +99,43 @@ func TestOtherMailOvertakesThatForASlowDestination(t *testing.T) {
 		if row.Status != queue.Paused || row.LastError != "every connection to example.net is busy" || time.Until(*row.Due) > 4*time.Minute {
 			t.Errorf("got %+v, want it paused for a short while", row)
 		}
+	}
+}
+
+// meeting returns a hook at which n callers wait for each other.
+func meeting(n int) func(string) string {
+	var arrivals sync.WaitGroup
+	arrivals.Add(n)
+	return func(string) string {
+		arrivals.Done()
+		met := make(chan string, 1)
+		go func() { arrivals.Wait(); met <- "" }()
+		select {
+		case <-met:
+			return ""
+		case <-time.After(time.Minute):
+			return "550 5.0.0 the other mail never came"
+		}
+	}
+}
+
+func TestLargeMailThatWaitsForAServerHoldsUpNoOther(t *testing.T) {
+	greeting, dot := meeting(3), meeting(3)
+	for when, c := range map[string]struct {
+		messages int
+		server   smtpsink.Options
+	}{
+		"greeting": {3, smtpsink.Options{OnConnect: func() string { return greeting("") }}},
+		"envelope": {2, smtpsink.Options{OnRcpt: meeting(2)}},
+		"dot":      {3, smtpsink.Options{OnDot: func(smtpsink.Mail) string { return dot("") }}},
+	} {
+		t.Run(when, func(t *testing.T) {
+			s := internetSite(t, c.server, "")
+			for range c.messages {
+				s.Inject(stagetest.Mail("out", letter+strings.Repeat("0123456789\r\n", 750_000), sender, "bob@example.net"))
+			}
+			s.Step("out")
+			s.Expect()
+		})
 	}
 }

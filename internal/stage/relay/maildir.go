@@ -45,21 +45,28 @@ func absolutePath(text string) (string, error) {
 }
 
 func (m mailboxes) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error) {
-	return m.deliver(ctx, job, func(content [][]byte) []smtpclient.Result {
+	return m.deliver(ctx, job, func() []smtpclient.Result {
 		results := make([]smtpclient.Result, len(job.To))
-		allowed := job.BeforeDelivery(ctx)
 		for i, to := range job.To {
-			err := allowed
-			if err == nil {
-				var trace message.Header
-				trace.Add("Return-Path", "<"+job.From+">")
-				trace.Add("Delivered-To", to)
-				err = maildir.Deliver(filepath.Join(m.directory, mailboxName(to)), slices.Concat([][]byte{trace.Bytes()}, content))
-			}
-			results[i].Result = resultOf(err)
+			results[i].Result = resultOf(m.store(ctx, job, to))
 		}
 		return results
-	})
+	}), nil
+}
+
+func (m mailboxes) store(ctx context.Context, job *stage.Job, to string) error {
+	if err := job.BeforeDelivery(ctx); err != nil {
+		return err
+	}
+	content, release, err := job.Open(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	var trace message.Header
+	trace.Add("Return-Path", "<"+job.From+">")
+	trace.Add("Delivered-To", to)
+	return maildir.Deliver(filepath.Join(m.directory, mailboxName(to)), slices.Concat([][]byte{trace.Bytes()}, content))
 }
 
 var escapeSlashes = strings.NewReplacer("%", "%25", "/", "%2F")

@@ -27,26 +27,22 @@ func readExit(s *stage.Section) exit {
 	return exit{maxHops: config.Get(s.Section, "MAX_HOP_COUNT", "50", config.AtLeast(1))}
 }
 
-// deliver passes the message to send, unless it is in a loop (RFC 5321 6.3).
-func (e exit) deliver(ctx context.Context, job *stage.Job, send func(content [][]byte) []smtpclient.Result) (queue.Outcome, error) {
+// deliver calls send, unless the message is in a loop (RFC 5321 6.3).
+func (e exit) deliver(ctx context.Context, job *stage.Job, send func() []smtpclient.Result) queue.Outcome {
 	if hops := message.ParseHeader(job.Content.Header).Count("Received"); hops > e.maxHops {
 		job.Log.Error("mail loop: too many Received headers", "hops", hops, "max_hop_count", e.maxHops)
 		return job.Report(ctx, job.ForAll(dsn.Result{
 			Action: dsn.Failed, Status: "5.4.6", Diagnostic: fmt.Sprintf("the message has made %d hops, so it is in a mail loop", hops),
-		})), nil
-	}
-	content, err := job.Pieces(ctx)
-	if err != nil {
-		return queue.Outcome{}, err
+		}))
 	}
 	results := make([]dsn.Result, len(job.To))
-	for i, r := range send(content) {
+	for i, r := range send() {
 		job.Log.Info(string(r.Action), "from", job.From, "to", job.To[i], "status", r.Status, "host", r.RemoteMTA, "reply", r.Diagnostic)
 		if r.Action != dsn.Relayed || !r.DSNPassedOn {
 			results[i] = r.Result
 		}
 	}
-	return job.Report(ctx, results), nil
+	return job.Report(ctx, results)
 }
 
 // smtpExit is an exit to SMTP servers.
@@ -67,8 +63,8 @@ func readSMTPExit(s *stage.Section, connections string) smtpExit {
 	return e
 }
 
-func (e smtpExit) send(ctx context.Context, job *stage.Job, to smtpclient.Destination, content [][]byte) []smtpclient.Result {
-	return e.pool.Send(ctx, to, &smtpclient.Mail{From: job.From, To: job.To, DSN: job.State.DSN(), Content: content, BeforeDot: job.BeforeDelivery})
+func (e smtpExit) send(ctx context.Context, job *stage.Job, to smtpclient.Destination) []smtpclient.Result {
+	return e.pool.Send(ctx, to, &smtpclient.Mail{From: job.From, To: job.To, DSN: job.State.DSN(), Open: job.Open, BeforeDot: job.BeforeDelivery})
 }
 
 // Close takes leave of the servers.

@@ -77,8 +77,8 @@ func newSmarthost(s *stage.Section) stage.Stage {
 }
 
 func (s smarthost) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error) {
-	return s.deliver(ctx, job, func(content [][]byte) []smtpclient.Result {
-		results := s.send(ctx, job, s.destination, content)
+	return s.deliver(ctx, job, func() []smtpclient.Result {
+		results := s.send(ctx, job, s.destination)
 		for i, r := range results {
 			if cause, ok := aboutUs[r.Status]; ok {
 				job.Log.Warn("deferred: "+cause, "to", job.To[i], "reply", r.Diagnostic)
@@ -86,7 +86,7 @@ func (s smarthost) Step(ctx context.Context, job *stage.Job) (queue.Outcome, err
 			}
 		}
 		return results
-	})
+	}), nil
 }
 
 // These replies from Exchange say nothing about the recipient, so the mail waits for the operator or for time.
