@@ -30,6 +30,8 @@ type Host interface {
 	// BeforeDelivery must be called just before mail leaves for good. It
 	// waits while MAX_UNCOMMITTED copies would go twice after a crash.
 	BeforeDelivery(context.Context) error
+	// BeforeDeliveryTo is that for one of many destinations, which gets only a share.
+	BeforeDeliveryTo(ctx context.Context, destination string) error
 }
 
 // Open returns the message as it is sent. Unless it fails, release must be called.

@@ -119,16 +119,17 @@ func (t *task) Exclude(ctx context.Context, key string) error {
 	return err
 }
 
-func (t *task) BeforeDelivery(ctx context.Context) error {
+func (t *task) BeforeDelivery(ctx context.Context) error { return t.BeforeDeliveryTo(ctx, "") }
+
+func (t *task) BeforeDeliveryTo(ctx context.Context, destination string) error {
 	if t.delivering {
 		return nil
 	}
-	if err := t.uncommitted.Acquire(ctx, 1); err != nil {
-		return err
+	release, err := t.uncommitted.take(ctx, destination)
+	if err == nil {
+		t.borrowed, t.delivering = append(t.borrowed, release), true
 	}
-	t.delivering = true
-	t.borrowed = append(t.borrowed, func() { t.uncommitted.Release(1) })
-	return nil
+	return err
 }
 
 func (t *task) releaseBodies() {

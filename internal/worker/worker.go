@@ -18,7 +18,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
-	"golang.org/x/sync/semaphore"
 
 	"pepsi/internal/batch"
 	"pepsi/internal/cli"
@@ -42,7 +41,7 @@ type worker struct {
 
 	bodies      bodies
 	exclusive   exclusive
-	uncommitted *semaphore.Weighted
+	uncommitted *slots
 }
 
 func newWorker(call *cli.Call, pipeline *stage.Pipeline, program *stage.Program) *worker {
@@ -62,7 +61,7 @@ func newWorker(call *cli.Call, pipeline *stage.Pipeline, program *stage.Program)
 		w.prepareFor(s)
 	}
 	// One is left for the worker in which suspects run alone.
-	w.uncommitted = semaphore.NewWeighted(int64(max(1, (pipeline.MaxUncommitted-1)/workers)))
+	w.uncommitted = newSlots(max(1, (pipeline.MaxUncommitted-1)/workers))
 	return w
 }
 

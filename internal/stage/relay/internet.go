@@ -68,5 +68,6 @@ func (n internet) Step(ctx context.Context, job *stage.Job) (queue.Outcome, erro
 			return n.resolver.Exchangers(ctx, domain, n.port, n.self)
 		},
 	}
-	return n.deliver(ctx, job, func() []smtpclient.Result { return n.send(ctx, job, exchangers) }), nil
+	beforeDot := func(ctx context.Context) error { return job.BeforeDeliveryTo(ctx, domain) }
+	return n.deliver(ctx, job, func() []smtpclient.Result { return n.send(ctx, job, exchangers, beforeDot) }), nil
 }

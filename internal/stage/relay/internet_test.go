@@ -3,6 +3,7 @@ package relay_test
 import (
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -75,12 +76,7 @@ func TestOtherMailOvertakesThatForASlowDestination(t *testing.T) {
 		if to == "quick@example.org" {
 			close(overtaken)
 		}
-		select {
-		case <-overtaken:
-			return ""
-		case <-time.After(time.Minute):
-			return "550 5.0.0 the other mail never came"
-		}
+		return await(overtaken)
 	}}, "MAX_CONNECTIONS = 1\nWINDOW = 2\nRETRY_DELAY = 1 m")
 	var ids []int64
 	for _, to := range []string{"slow@example.net", "slow@example.net", "slow@example.net", "quick@example.org"} {
@@ -102,20 +98,25 @@ func TestOtherMailOvertakesThatForASlowDestination(t *testing.T) {
 	}
 }
 
+// await returns a hook's usual reply once something has happened. Its limit only ends a test that has failed.
+func await(event <-chan struct{}) string {
+	select {
+	case <-event:
+		return ""
+	case <-time.After(time.Minute):
+		return "550 5.0.0 the other mail never came"
+	}
+}
+
 // meeting returns a hook at which n callers wait for each other.
-func meeting(n int) func(string) string {
-	var arrivals sync.WaitGroup
-	arrivals.Add(n)
+func meeting(n int32) func(string) string {
+	var arrivals atomic.Int32
+	met := make(chan struct{})
 	return func(string) string {
-		arrivals.Done()
-		met := make(chan string, 1)
-		go func() { arrivals.Wait(); met <- "" }()
-		select {
-		case <-met:
-			return ""
-		case <-time.After(time.Minute):
-			return "550 5.0.0 the other mail never came"
+		if arrivals.Add(1) == n {
+			close(met)
 		}
+		return await(met)
 	}
 }
 
@@ -138,4 +139,30 @@ func TestLargeMailThatWaitsForAServerHoldsUpNoOther(t *testing.T) {
 			s.Expect()
 		})
 	}
+}
+
+func TestADomainThatIsSlowAfterTheDotLeavesRoomForOthers(t *testing.T) {
+	// The quick mail sets out when the slow has had its chance at the worker's three slots.
+	slow, underWay, overtaken := meeting(4), make(chan struct{}), make(chan struct{})
+	setOut := sync.OnceFunc(func() { time.AfterFunc(200*time.Millisecond, func() { close(underWay) }) })
+	s := internetSite(t, smtpsink.Options{
+		OnRcpt: func(to string) string {
+			if to == "quick@example.org" {
+				return await(underWay)
+			}
+			defer setOut()
+			return slow(to)
+		},
+		OnDot: func(m smtpsink.Mail) string {
+			if m.To[0] == "quick@example.org" {
+				close(overtaken)
+			}
+			return await(overtaken)
+		},
+	}, "WORKERS = 21")
+	for range 4 {
+		s.Inject(mail(sender, "slow@example.net"))
+	}
+	s.send(mail(sender, "quick@example.org"))
+	s.Expect()
 }

@@ -63,8 +63,8 @@ func readSMTPExit(s *stage.Section, connections string) smtpExit {
 	return e
 }
 
-func (e smtpExit) send(ctx context.Context, job *stage.Job, to smtpclient.Destination) []smtpclient.Result {
-	return e.pool.Send(ctx, to, &smtpclient.Mail{From: job.From, To: job.To, DSN: job.State.DSN(), Open: job.Open, BeforeDot: job.BeforeDelivery})
+func (e smtpExit) send(ctx context.Context, job *stage.Job, to smtpclient.Destination, beforeDot func(context.Context) error) []smtpclient.Result {
+	return e.pool.Send(ctx, to, &smtpclient.Mail{From: job.From, To: job.To, DSN: job.State.DSN(), Open: job.Open, BeforeDot: beforeDot})
 }
 
 // Close takes leave of the servers.

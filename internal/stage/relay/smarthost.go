@@ -78,7 +78,7 @@ func newSmarthost(s *stage.Section) stage.Stage {
 
 func (s smarthost) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error) {
 	return s.deliver(ctx, job, func() []smtpclient.Result {
-		results := s.send(ctx, job, s.destination)
+		results := s.send(ctx, job, s.destination, job.BeforeDelivery)
 		for i, r := range results {
 			if cause, ok := aboutUs[r.Status]; ok {
 				job.Log.Warn("deferred: "+cause, "to", job.To[i], "reply", r.Diagnostic)
