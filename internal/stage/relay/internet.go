@@ -58,8 +58,7 @@ func (n internet) Step(ctx context.Context, job *stage.Job) (queue.Outcome, erro
 	}
 	leave, ok := n.turns.take(ctx, domain)
 	if !ok {
-		job.Attempts = min(job.Attempts, 2) // it has not been tried, so its waits do not grow long
-		return job.Defer(ctx, "every connection to "+domain+" is busy"), nil
+		return postpone(ctx, job, "every connection to "+domain+" is busy"), nil
 	}
 	defer leave()
 	exchangers := smtpclient.Destination{
@@ -70,4 +69,16 @@ func (n internet) Step(ctx context.Context, job *stage.Job) (queue.Outcome, erro
 	}
 	beforeDot := func(ctx context.Context) error { return job.BeforeDeliveryTo(ctx, domain) }
 	return n.deliver(ctx, job, func() []smtpclient.Result { return n.send(ctx, job, exchangers, beforeDot) }), nil
+}
+
+// postpone defers a message that has not been tried. That is no attempt, and its
+// wait stays short: it grows a little with age, so that a backlog does not churn.
+func postpone(ctx context.Context, job *stage.Job, reason string) queue.Outcome {
+	untried := *job
+	untried.Attempts = min(int(time.Since(job.Created).Minutes()), 2)
+	outcome := untried.Defer(ctx, reason)
+	if outcome.Row.Status == queue.Paused {
+		outcome.Row.Attempts = job.Attempts
+	}
+	return outcome
 }

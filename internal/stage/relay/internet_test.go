@@ -80,10 +80,9 @@ func TestOtherMailOvertakesThatForASlowDestination(t *testing.T) {
 	}}, "MAX_CONNECTIONS = 1\nWINDOW = 2\nRETRY_DELAY = 1 m")
 	var ids []int64
 	for _, to := range []string{"slow@example.net", "slow@example.net", "slow@example.net", "quick@example.org"} {
-		m := mail(sender, to)
-		m.Attempts = 9
-		ids = append(ids, s.Inject(m))
+		ids = append(ids, s.Inject(mail(sender, to)))
 	}
+	s.Exec(`UPDATE pepsi.workqueue SET attempts = 9, status = 'paused'`)
 	program := relay.InternetWithPatience(10 * time.Millisecond)
 	result := s.Run(worker.Program(program, []*stage.Program{program}), s.Claim(ids...), "worker")
 
@@ -92,8 +91,8 @@ func TestOtherMailOvertakesThatForASlowDestination(t *testing.T) {
 		t.Fatalf("%+v leaves %+v", result, rows)
 	}
 	for _, row := range rows {
-		if row.Status != queue.Paused || row.LastError != "every connection to example.net is busy" || time.Until(*row.Due) > 4*time.Minute {
-			t.Errorf("got %+v, want it paused for a short while", row)
+		if row.Status != queue.Paused || row.Attempts != 9 || row.LastError != "every connection to example.net is busy" || time.Until(*row.Due) > 4*time.Minute {
+			t.Errorf("got %+v, want it paused for a short while, with no attempt counted", row)
 		}
 	}
 }

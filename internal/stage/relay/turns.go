@@ -6,8 +6,11 @@ import (
 	"time"
 )
 
+// longestWait bounds the wait in a line that moves, far below STALL_TIMEOUT.
+const longestWait = time.Minute
+
 // turns keeps a slow destination from filling a worker with mail that only waits.
-// Once one message has run out of patience there, later ones do not wait at all for a while.
+// One is slow if no turn there has ended within patience. Nobody waits there until one does.
 type turns struct {
 	width    int
 	patience time.Duration
@@ -17,9 +20,10 @@ type turns struct {
 }
 
 type line struct {
-	taken     chan struct{}
-	users     int
-	slowUntil time.Time
+	taken chan struct{}
+	users int
+	slow  chan struct{} // closed by the timer
+	timer *time.Timer
 }
 
 func newTurns(width int, patience time.Duration) *turns {
@@ -28,8 +32,8 @@ func newTurns(width int, patience time.Duration) *turns {
 
 // take waits for a turn at a destination. If it gets one, leave must be called.
 func (t *turns) take(ctx context.Context, destination string) (leave func(), ok bool) {
-	l, patience := t.join(destination)
-	leave = func() { <-l.taken; t.quit(destination, false) }
+	l, slow := t.join(destination)
+	leave = func() { <-l.taken; t.quit(destination, true) }
 	select {
 	case l.taken <- struct{}{}:
 		return leave, true
@@ -38,35 +42,43 @@ func (t *turns) take(ctx context.Context, destination string) (leave func(), ok 
 	select {
 	case l.taken <- struct{}{}:
 		return leave, true
-	case <-time.After(patience):
+	case <-slow:
+	case <-time.After(longestWait):
 	case <-ctx.Done():
 	}
-	t.quit(destination, patience > 0)
+	t.quit(destination, false)
 	return nil, false
 }
 
-func (t *turns) join(destination string) (l *line, patience time.Duration) {
+func (t *turns) join(destination string) (l *line, slow <-chan struct{}) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if l = t.lines[destination]; l == nil {
 		l = &line{taken: make(chan struct{}, t.width)}
+		l.watch(t.patience)
 		t.lines[destination] = l
 	}
 	l.users++
-	if time.Now().Before(l.slowUntil) {
-		return l, 0
-	}
-	return l, t.patience
+	return l, l.slow
 }
 
-func (t *turns) quit(destination string, waitedInVain bool) {
+func (t *turns) quit(destination string, hadTurn bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	l := t.lines[destination]
-	if waitedInVain {
-		l.slowUntil = time.Now().Add(10 * t.patience)
-	}
-	if l.users--; l.users == 0 {
+	switch l.users--; {
+	case l.users == 0:
+		l.timer.Stop()
 		delete(t.lines, destination)
+	case !hadTurn:
+	case l.timer.Stop():
+		l.timer.Reset(t.patience)
+	default:
+		l.watch(t.patience)
 	}
+}
+
+func (l *line) watch(patience time.Duration) {
+	slow := make(chan struct{})
+	l.slow, l.timer = slow, time.AfterFunc(patience, func() { close(slow) })
 }

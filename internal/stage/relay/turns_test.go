@@ -2,6 +2,8 @@ package relay
 
 import (
 	"context"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -33,16 +35,38 @@ func TestATurnIsHandedOnAndAnIdleDestinationIsForgotten(t *testing.T) {
 	})
 }
 
-func TestAfterOneWaitInVainNobodyWaitsThereForAWhile(t *testing.T) {
+func TestNobodyWaitsAtASlowDestinationUntilATurnEndsThere(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		all := newTurns(1, testPatience)
+		all := newTurns(2, testPatience)
 		expectTurn(t.Context(), t, all, "slow", true, 0)
+		leave := expectTurn(t.Context(), t, all, "slow", true, 0)
 		expectTurn(t.Context(), t, all, "slow", false, testPatience)
 		expectTurn(t.Context(), t, all, "other", true, 0)
-		time.Sleep(9 * testPatience)
 		expectTurn(t.Context(), t, all, "slow", false, 0)
-		time.Sleep(testPatience)
+		leave()
+		expectTurn(t.Context(), t, all, "slow", true, 0)
 		expectTurn(t.Context(), t, all, "slow", false, testPatience)
+	})
+}
+
+func TestALineThatMovesIsWorthALongWait(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const each = 700 * time.Millisecond
+		all := newTurns(1, testPatience)
+		var served atomic.Int64
+		var waiting sync.WaitGroup
+		for range 200 {
+			waiting.Go(func() {
+				if leave, ok := all.take(t.Context(), "a"); ok {
+					served.Add(1)
+					time.Sleep(each)
+					leave()
+				}
+			})
+		}
+		if waiting.Wait(); served.Load() != int64(longestWait/each)+1 {
+			t.Errorf("%d had a turn", served.Load())
+		}
 	})
 }
 
