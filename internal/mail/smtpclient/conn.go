@@ -37,6 +37,7 @@ type conn struct {
 	host      Host
 	fallbacks []Host // the hosts after this one, at the time of dialling
 	offers    extensions
+	names     []string // the server's own, from its greeting and its replies to EHLO
 
 	socket  net.Conn // beneath any TLS; closing it interrupts the session
 	in      *bufio.Reader

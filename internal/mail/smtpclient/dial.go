@@ -1,13 +1,18 @@
 package smtpclient
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
+	"fmt"
 	"net"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"pepsi/internal/mail/address"
 )
 
 // extensions are what a server offers in its reply to EHLO.
@@ -55,7 +60,7 @@ func (o Options) dial(ctx context.Context, to Destination) (*conn, error) {
 
 // dialFirst tries the hosts in turn. If none will do, it returns the most
 // telling of their faults and the earlier one: the first that a server put into
-// words, or else the first.
+// words, or else the first. Hosts after this one would send the mail back here.
 func (o Options) dialFirst(ctx context.Context, hosts []Host, fault error) (*conn, error) {
 	for i, host := range hosts {
 		c, err := o.open(ctx, host, true)
@@ -65,6 +70,9 @@ func (o Options) dialFirst(ctx context.Context, hosts []Host, fault error) (*con
 		if err == nil {
 			c.fallbacks = hosts[i+1:]
 			return c, nil
+		}
+		if _, isSelf := errors.AsType[*Refusal](err); isSelf {
+			return nil, cmp.Or(fault, err) // a better host may yet come back
 		}
 		if fault == nil || isReply(err) && !isReply(fault) {
 			fault = err
@@ -92,10 +100,12 @@ func (o Options) open(ctx context.Context, host Host, tryTLS bool) (*conn, error
 
 	c := &conn{host: host, socket: socket, timeout: o.Timeout}
 	c.speakOver(socket)
-	if greeting := c.read(c.timeout); !greeting.positive() {
-		c.giveUp(greeting)
-	}
+	c.welcome(c.read(c.timeout))
 	c.hello(o.Hostname)
+	if o.AvoidSelf && slices.Contains(c.names, address.CanonicalDomain(o.Hostname)) {
+		c.quit()
+		return nil, &Refusal{Status: statusLoop, Reason: fmt.Sprintf("the mail would loop: %v is this host, %s", host, o.Hostname)}
+	}
 	if c.err == nil && tryTLS && c.offers.startTLS {
 		if c.startTLS(o.Hostname); c.err != nil && !isReply(c.err) {
 			return nil, errHandshake
@@ -116,9 +126,17 @@ func (c *conn) hello(name string) {
 	} else if r.permanent() {
 		r = c.call("HELO " + name)
 	}
+	c.welcome(r)
+}
+
+// welcome takes a reply in which the server names itself (RFC 5321 4.2, 4.1.1.1).
+func (c *conn) welcome(r reply) {
 	if !r.positive() {
 		c.giveUp(r)
+		return
 	}
+	name, _, _ := strings.Cut(r.lines[0], " ")
+	c.names = append(c.names, address.CanonicalDomain(name))
 }
 
 // startTLS upgrades the session unless the server declines (RFC 3207). The

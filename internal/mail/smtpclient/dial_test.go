@@ -76,3 +76,17 @@ func TestOnlyARefusalFromHostsIsFinal(t *testing.T) {
 		expect(t, newPool(t, Options{}).Send(t.Context(), to, mailTo(ann, bob)), want, want)
 	}
 }
+
+func TestAServerWithOurNameIsThisHost(t *testing.T) {
+	other := smtpsink.Start(t, smtpsink.Options{})
+	for _, self := range []*smtpsink.Sink{
+		greeter(t, "220 Client.TEST ESMTP"),
+		smtpsink.Start(t, smtpsink.Options{OnCommand: answer("EHLO", "250-client.test\r\n250 DSN")}),
+	} {
+		pool := newPool(t, Options{AvoidSelf: true})
+		expect(t, pool.Send(t.Context(), at(self.Addr(), other.Addr()), mailTo(ann)), "failed 5.4.6")
+		expect(t, pool.Send(t.Context(), at(deadAddr(t), self.Addr(), other.Addr()), mailTo(ann)), "delayed 4.4.1")
+		expectVerbs(t, self, "EHLO QUIT EHLO QUIT")
+	}
+	expectCount(t, "connections to a worse host", other.Connections(), 0)
+}

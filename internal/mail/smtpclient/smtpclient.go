@@ -54,6 +54,8 @@ type Options struct {
 	// Timeout bounds each reply and each write, and is 5 minutes if zero. The
 	// reply to the final dot gets twice as long (RFC 5321 4.5.3.2).
 	Timeout time.Duration
+	// AvoidSelf takes a server that calls itself Hostname for this host, to which mail would loop.
+	AvoidSelf bool
 }
 
 // Result is what became of one recipient: [dsn.Relayed], [dsn.Delayed] or [dsn.Failed].
@@ -81,6 +83,7 @@ const (
 	statusBadRecipient = "5.1.3"
 	statusBadSender    = "5.1.7"
 	statusTooBig       = "5.3.4"
+	statusLoop         = "5.4.6"
 	statusNeedsUTF8    = "5.6.7"
 )
 

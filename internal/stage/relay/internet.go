@@ -30,7 +30,7 @@ type internet struct {
 
 func newInternet(s *stage.Section) stage.Stage {
 	s.Exit = "the mail exchangers of the recipient's domain"
-	e := readSMTPExit(s, "10")
+	e := readSMTPExit(s, "10", true)
 	return internet{
 		smtpExit: e,
 		resolver: mx.NewResolver(s.Pipeline.DNSServer),

@@ -165,3 +165,14 @@ func TestADomainThatIsSlowAfterTheDotLeavesRoomForOthers(t *testing.T) {
 	s.send(mail(sender, "quick@example.org"))
 	s.Expect()
 }
+
+func TestOnlyASmarthostMayHaveOurName(t *testing.T) {
+	namesake := smtpsink.Options{OnConnect: func() string { return "220 gate.test ESMTP" }}
+	s := internetSite(t, namesake, bounces)
+	s.send(mail(sender, "bob@[127.0.0.1]"))
+	s.expectResults("failed 5.4.6 the mail would loop")
+
+	s = smarthostSite(t, namesake, bounces)
+	s.send(mail(sender, "bob@example.net"))
+	s.Expect()
+}

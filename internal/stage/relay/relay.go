@@ -52,13 +52,14 @@ type smtpExit struct {
 	connections int // to each destination
 }
 
-func readSMTPExit(s *stage.Section, connections string) smtpExit {
+func readSMTPExit(s *stage.Section, connections string, avoidSelf bool) smtpExit {
 	e := smtpExit{exit: readExit(s), connections: config.Get(s.Section, "MAX_CONNECTIONS", connections, config.AtLeast(1))}
 	e.pool = smtpclient.NewPool(smtpclient.Options{
 		Hostname:       s.Pipeline.Ingress.Hostname,
 		MaxConnections: e.connections,
 		ConnectTimeout: config.Get(s.Section, "CONNECT_TIMEOUT", "30 s", config.Duration),
 		Timeout:        config.Get(s.Section, "TIMEOUT", "5 m", config.Duration),
+		AvoidSelf:      avoidSelf,
 	})
 	return e
 }

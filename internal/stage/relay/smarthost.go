@@ -70,7 +70,8 @@ func newSmarthost(s *stage.Section) stage.Stage {
 	}
 	s.Exit = net.JoinHostPort(mta.Host, strconv.Itoa(mta.Port))
 	resolver := mx.NewResolver(s.Pipeline.DNSServer)
-	return smarthost{readSMTPExit(s, "20"), smtpclient.Destination{
+	const avoidSelf = false // an MTA on this host may well have our name
+	return smarthost{readSMTPExit(s, "20", avoidSelf), smtpclient.Destination{
 		Key:   name,
 		Hosts: func(ctx context.Context) ([]smtpclient.Host, error) { return resolver.Host(ctx, mta.Host, mta.Port) },
 	}}
