@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
-	"slices"
 	"strings"
 
 	"pepsi/internal/config"
 	"pepsi/internal/database"
 	"pepsi/internal/list"
 	"pepsi/internal/mail/address"
-	"pepsi/internal/mail/glob"
 	"pepsi/internal/queue"
 )
 
@@ -43,9 +41,6 @@ func (p *policy) authenticates(standing config.Standing, sender string) bool {
 // destination returns the address for which a recipient's mail is queued, or the refusal.
 func (p *policy) destination(ctx context.Context, recipient string, authenticated bool) (string, error) {
 	if strings.EqualFold(recipient, "postmaster") { // RFC 5321 4.5.1
-		if p.hasMailboxes() {
-			return recipient, nil
-		}
 		return p.postmaster, nil
 	}
 	if err := address.Check(recipient); err != nil {
@@ -83,9 +78,4 @@ func (p *policy) destination(ctx context.Context, recipient string, authenticate
 // If it would refuse, from a stranger or from one of our own clients, that is a [*smtp.SMTPError].
 func Destination(ctx context.Context, site *config.Site, db database.Querier, recipient string, ownClient bool) (string, error) {
 	return (&policy{Ingress: site.Ingress, postmaster: site.Postmaster, lists: db}).destination(ctx, recipient, ownClient)
-}
-
-// hasMailboxes reports whether there is a system behind us, and not only lists.
-func (p *policy) hasMailboxes() bool {
-	return slices.ContainsFunc(p.AcceptedDomains, func(domain glob.Pattern) bool { return !p.ListDomains.Match(string(domain)) })
 }

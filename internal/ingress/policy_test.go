@@ -85,7 +85,7 @@ func TestListAddresses(t *testing.T) {
 
 func TestPostmaster(t *testing.T) {
 	for _, test := range []struct{ domains, recipient, destination, orcpt string }{
-		{"", "Postmaster", "Postmaster", "{}"},
+		{"", "Postmaster", "admin@example.org", `{"orcpt": "rfc822;Postmaster"}`},
 		{"", "postmaster@example.org", "postmaster@example.org", "{}"},
 		{"", "PostMaster@lists.example.org", "admin@example.org", `{"orcpt": "rfc822;PostMaster@lists.example.org"}`},
 		{"", "abuse@lists.example.org", "admin@example.org", `{"orcpt": "rfc822;abuse@lists.example.org"}`},
