@@ -30,19 +30,24 @@ type envelope struct {
 	client client
 	from   string
 	to     []string
-	has    map[string]bool // the addresses in to
+	has    map[mailbox]bool // the addresses in to
 	dsn    dsn.Params
 	utf8   bool
 }
 
+// A mailbox is an address however it is spelt. Only its own host may ignore the case of a local part (RFC 5321 2.4).
+type mailbox struct{ local, domain string }
+
 func newEnvelope(client client, from string, options *smtp.MailOptions) *envelope {
 	params := dsn.Params{Ret: string(options.Return), EnvID: options.EnvelopeID}
-	return &envelope{client: client, from: from, has: map[string]bool{}, dsn: params, utf8: options.UTF8}
+	return &envelope{client: client, from: from, has: map[mailbox]bool{}, dsn: params, utf8: options.UTF8}
 }
 
 // add records that a recipient's mail goes to a destination, unless another's already does.
 func (e *envelope) add(recipient, destination string, options *smtp.RcptOptions) {
-	if e.has[destination] {
+	local, _ := address.Split(destination)
+	box := mailbox{local, address.Domain(destination)}
+	if e.has[box] {
 		return
 	}
 	var wishes dsn.Recipient
@@ -55,7 +60,7 @@ func (e *envelope) add(recipient, destination string, options *smtp.RcptOptions)
 	case destination != recipient:
 		wishes.ORCPT = "rfc822;" + address.ForWire(recipient)
 	}
-	e.to, e.dsn.Rcpt, e.has[destination] = append(e.to, destination), append(e.dsn.Rcpt, wishes), true
+	e.to, e.dsn.Rcpt, e.has[box] = append(e.to, destination), append(e.dsn.Rcpt, wishes), true
 }
 
 func (e *envelope) message(stage string, content *queue.Content) queue.Message {

@@ -129,6 +129,16 @@ func TestBadEnvelopesAreRefused(t *testing.T) {
 	c.open().say("RCPT TO:<cat@example.org> ORCPT=rfc822;"+long, "501 5.5.4")
 }
 
+func TestAMailboxGetsOneCopyHoweverItsDomainIsSpelt(t *testing.T) {
+	s := start(t, settings{})
+	c := s.greet().open()
+	for _, to := range []string{"bob@EXAMPLE.org", `"bob"@example.org.`, "Bob@example.org", "cat@a.bücher.example", "cat@a.xn--bcher-kva.example"} {
+		c.say("RCPT TO:<"+to+">", "250")
+	}
+	c.data(letter, queued)
+	s.equal("recipients", s.rows(1)[0].To, "[bob@example.org Bob@example.org cat@a.bücher.example]")
+}
+
 func TestRecipientLimit(t *testing.T) {
 	s := start(t, settings{ingress: "MAX_RECIPIENTS = 2"})
 	c := s.greet().open()
