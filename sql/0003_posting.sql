@@ -7,6 +7,7 @@ CREATE FUNCTION pepsi.now() RETURNS timestamptz LANGUAGE sql STABLE RETURN now()
 CREATE TABLE pepsi.held_post (
     list_key   bigint REFERENCES pepsi.list ON DELETE CASCADE,
     id         integer, -- counted for each list
+    token      text COLLATE "C" NOT NULL UNIQUE, -- with which a moderator decides by mail
     sender     text NOT NULL,
     subject    text NOT NULL,
     message_id text NOT NULL,
@@ -29,6 +30,9 @@ CREATE TABLE pepsi.kept_post (
     awaits_digest   boolean NOT NULL,
     message_id_hash text COLLATE "C" NOT NULL,
     accepted_at     timestamptz NOT NULL DEFAULT pepsi.now(),
+    -- The ids of the members who took digests when it came, in each form. They get its digest even if they have changed since.
+    mime_readers    bigint[],
+    plain_readers   bigint[],
     message         bytea NOT NULL,
     CHECK (archived OR awaits_digest)
 );
@@ -38,10 +42,11 @@ CREATE INDEX kept_post_for_digest ON pepsi.kept_post (list_key, id) WHERE awaits
 
 -- How often an address has had something, such as a post or an answer, since its window opened.
 CREATE TABLE pepsi.allowance (
-    list_key  bigint, -- no foreign key: 0 is the whole site, and the rows expire by themselves
+    list_key  bigint, -- no foreign key: the rows expire by themselves
     kind      text COLLATE "C",
     address   text COLLATE "C",
     opened_at timestamptz NOT NULL,
+    closes_at timestamptz NOT NULL, -- at the latest, as the window was when it was last drawn on
     used      integer NOT NULL,
     PRIMARY KEY (list_key, kind, address)
 ) WITH (fillfactor = 70);

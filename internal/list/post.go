@@ -18,14 +18,17 @@ func CountPost(ctx context.Context, q database.Querier, l *List) error {
 type KeptPost struct {
 	Archived, AwaitsDigest bool
 	MessageIDHash          string
-	Message                []byte
+	// The ids of the members who wait for it in a digest of each form.
+	MIMEReaders, PlainReaders []int64
+	Message                   []byte
 }
 
 // KeepPost stores a post. Call it after [CountPost], whose lock keeps the list from being deleted.
 func KeepPost(ctx context.Context, q database.Querier, l *List, post KeptPost) error {
 	_, err := q.Exec(ctx, `
-		INSERT INTO pepsi.kept_post (list_key, archived, awaits_digest, message_id_hash, message) VALUES ($1, $2, $3, $4, $5)`,
-		l.Key, post.Archived, post.AwaitsDigest, post.MessageIDHash, post.Message)
+		INSERT INTO pepsi.kept_post (list_key, archived, awaits_digest, message_id_hash, mime_readers, plain_readers, message)
+		VALUES ($1, $2, $3, $4, $5, $6, $7)`,
+		l.Key, post.Archived, post.AwaitsDigest, post.MessageIDHash, post.MIMEReaders, post.PlainReaders, post.Message)
 	return err
 }
 

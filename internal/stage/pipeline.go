@@ -12,7 +12,7 @@ import (
 )
 
 // SectionPrefix begins the name of each stage's section.
-const SectionPrefix = "stage-"
+const SectionPrefix = config.StagePrefix
 
 // A Pipeline is the stages of a site. Each section is read when it is first
 // asked for, so a worker need not care about faults in those it will not run.
@@ -34,13 +34,6 @@ func (p *Pipeline) Names() []string {
 		names = append(names, strings.TrimPrefix(s.Name, SectionPrefix))
 	}
 	return names
-}
-
-// Running returns the names of the stages that run a program, without reading their sections.
-func (p *Pipeline) Running(program string) []string {
-	return slices.DeleteFunc(p.Names(), func(name string) bool {
-		return filepath.Base(config.Get(p.Section(SectionPrefix+name), "PROGRAM", "", config.Text)) != program
-	})
 }
 
 // Stages reads every stage's section.

@@ -37,49 +37,76 @@ func (a Answer) IsGranted() bool { return a <= 0 }
 // IsFirstRefusal reports whether all claims before this one were granted.
 func (a Answer) IsFirstRefusal() bool { return a == 1 }
 
-// A Claimant is a message that draws on allowances.
+// A Claimant draws on allowances.
 type Claimant struct {
-	DB    database.Querier
-	Token string // of its row; if empty, nothing is written and the answers are what they would be
+	db     database.Querier
+	token  string
+	dryRun bool
 }
 
-// Claim draws once on what an address is allowed on a list or, if that is nil, on the whole site.
+// ForRow claims at once, for the row with that token. With no token it writes nothing, and answers as it would.
+func ForRow(db database.Querier, token string) Claimant { return Claimant{db, token, token == ""} }
+
+// In claims as a part of a transaction, which a retry will not find committed.
+func In(tx pgx.Tx) Claimant { return Claimant{db: tx} }
+
+const (
+	isOpen = `a.opened_at + $5 > pepsi.now()`
+	peek   = `SELECT coalesce(max(used), 0) + 1 - $4 FROM pepsi.allowance a WHERE list_key = $1 AND kind = $2 AND address = $3 AND ` + isOpen
+)
+
+func draw(condition string) string {
+	return `
+		INSERT INTO pepsi.allowance AS a (list_key, kind, address, opened_at, closes_at, used)
+		SELECT $1, $2, $3, opening, opening + $5, 1
+		FROM date_trunc(CASE WHEN $6 THEN 'day' ELSE 'microsecond' END, pepsi.now(), 'UTC') opening WHERE ` + condition + `
+		ON CONFLICT (list_key, kind, address) DO UPDATE SET
+			opened_at = CASE WHEN ` + isOpen + ` THEN a.opened_at ELSE excluded.opened_at END,
+			closes_at = excluded.closes_at,
+			used = CASE WHEN ` + isOpen + ` THEN a.used + 1 ELSE 1 END
+		RETURNING used - $4 AS excess`
+}
+
+var (
+	drawAlways = draw(`true`)
+	drawOnce   = `
+		WITH earlier AS (
+			SELECT excess FROM pepsi.allowance_claim WHERE token = $7 AND kind = $2 AND address = $3
+		), drawn AS (` + draw(`NOT EXISTS (SELECT FROM earlier)`) + `
+		), recorded AS (
+			INSERT INTO pepsi.allowance_claim (token, kind, address, excess) SELECT $7, $2, $3, excess FROM drawn
+		)
+		SELECT excess FROM earlier UNION ALL SELECT excess FROM drawn`
+)
+
+// Claim draws once on what an address is allowed on a list.
 func (c Claimant) Claim(ctx context.Context, a Allowance, l *list.List, addr string) (answer Answer, err error) {
 	if a.Limit == 0 || a.Window == 0 {
 		return 0, nil
 	}
-	var key int64
-	if l != nil {
-		key = l.Key
-	}
-	args := []any{key, a.Kind, address.Canonical(addr), a.Limit, a.Window}
-	const isOpen = `a.opened_at + $5 > pepsi.now()`
-	if c.Token == "" {
-		err = c.DB.QueryRow(ctx, `
-			SELECT coalesce(max(used), 0) + 1 - $4 FROM pepsi.allowance a
-			WHERE list_key = $1 AND kind = $2 AND address = $3 AND `+isOpen, args...).Scan(&answer)
-		return answer, err
-	}
-
+	args := []any{l.Key, a.Kind, database.Text(address.Canonical(addr)), a.Limit, a.Window}
 	var batch pgx.Batch
-	// The message's own commit comes later in the log, and so makes this one durable too.
-	batch.Queue(`SELECT set_config('synchronous_commit', 'off', true)`)
-	batch.Queue(`
-		WITH earlier AS (
-			SELECT excess FROM pepsi.allowance_claim WHERE token = $6 AND kind = $2 AND address = $3
-		), drawn AS (
-			INSERT INTO pepsi.allowance AS a (list_key, kind, address, opened_at, used)
-			SELECT $1, $2, $3, date_trunc(CASE WHEN $7 THEN 'day' ELSE 'microsecond' END, pepsi.now(), 'UTC'), 1
-			WHERE NOT EXISTS (SELECT FROM earlier)
-			ON CONFLICT (list_key, kind, address) DO UPDATE SET
-				opened_at = CASE WHEN `+isOpen+` THEN a.opened_at ELSE excluded.opened_at END,
-				used = CASE WHEN `+isOpen+` THEN a.used + 1 ELSE 1 END
-			RETURNING used
-		), recorded AS (
-			INSERT INTO pepsi.allowance_claim (token, kind, address, excess) SELECT $6, $2, $3, used - $4 FROM drawn RETURNING excess
-		)
-		SELECT excess FROM earlier UNION ALL SELECT excess FROM recorded`, append(args, c.Token, a.Window%Day == 0)...,
-	).QueryRow(func(row pgx.Row) error { return row.Scan(&answer) })
-	err = c.DB.SendBatch(ctx, &batch).Close()
+	var query *pgx.QueuedQuery
+	switch byCalendar := a.Window%Day == 0; {
+	case c.dryRun:
+		query = batch.Queue(peek, args...)
+	case c.token == "":
+		query = batch.Queue(drawAlways, append(args, byCalendar)...)
+	default:
+		// The message's own commit comes later in the log, and so makes this one durable too.
+		batch.Queue(`SELECT set_config('synchronous_commit', 'off', true)`)
+		query = batch.Queue(drawOnce, append(args, byCalendar, c.token)...)
+	}
+	query.QueryRow(func(row pgx.Row) error { return row.Scan(&answer) })
+	err = c.db.SendBatch(ctx, &batch).Close()
 	return answer, err
+}
+
+// Expire forgets the windows that have closed, and the claims of rows that have left the queue.
+func Expire(ctx context.Context, q database.Querier) error {
+	_, err := q.Exec(ctx, `
+		WITH closed AS (DELETE FROM pepsi.allowance WHERE closes_at < pepsi.now())
+		DELETE FROM pepsi.allowance_claim c
+		WHERE claimed_at < pepsi.now() - interval '1 hour' AND NOT EXISTS (SELECT FROM pepsi.workqueue WHERE token = c.token)`)
+	return err
 }

@@ -36,7 +36,7 @@ func NewMail(db database.Querier, l *list.List, row queue.Message, h *message.He
 	_ = row.State.Decode(&state) // as much as can be read: mail is not held up for a script's mistake
 	return Mail{
 		Mail: autoreply.Mail{EnvelopeFrom: row.From, Header: h, Spam: state.Spam},
-		List: l, Sender: sender, Auth: state.Auth, Claimant: allowance.Claimant{DB: db, Token: row.Token},
+		List: l, Sender: sender, Auth: state.Auth, Claimant: allowance.ForRow(db, row.Token),
 	}
 }
 

@@ -2,7 +2,6 @@ package held
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -12,11 +11,7 @@ import (
 	"pepsi/internal/list"
 	"pepsi/internal/list/liststate"
 	"pepsi/internal/queue"
-	"pepsi/internal/stage"
 )
-
-// PostingProgram is the program that holds posts, and carries out what is decided on them.
-const PostingProgram = "pepsi-stage-list-post"
 
 // Decide accepts, rejects or discards a held post; any other action leaves it held.
 // The comment is for the author of a rejected post.
@@ -38,15 +33,18 @@ func Decide(ctx context.Context, tx pgx.Tx, site *config.Site, l *list.List, id 
 	if err != nil {
 		return gone(err, l, id)
 	}
-	switch stages := stage.NewPipeline(site, nil).Running(PostingProgram); {
-	case len(stages) == 0:
-		return fmt.Errorf("no stage in %s runs %s, so the post stays held", site.Path, PostingProgram)
-	case !slices.Contains(stages, row.Stage): // it has been renamed
-		row.Stage = stages[0]
-	}
 	state, err := liststate.Read(row.State)
 	if err != nil {
 		return err
+	}
+	program := liststate.PostingProgram
+	if state.ForOwners {
+		program = liststate.OwnerProgram
+	}
+	if !slices.Contains(site.Running(program), row.Stage) { // it has been renamed
+		if row.Stage, err = liststate.FirstStage(site, program); err != nil {
+			return err
+		}
 	}
 	if state.Released = action == list.Accept; !state.Released {
 		state.Refusal = new(database.Text(comment))

@@ -36,7 +36,7 @@ type Post struct {
 
 // Store keeps a post under the list's next request id, with the envelope and
 // state of its row. It returns [list.ErrChanged] if that id is taken, or the list is gone.
-func Store(ctx context.Context, q database.Querier, l *list.List, post Post, row queue.Message) error {
+func Store(ctx context.Context, q database.Querier, l *list.List, post Post, token string, row queue.Message) error {
 	reasons := make([]string, len(post.Reasons))
 	for i, reason := range post.Reasons {
 		reasons[i] = database.Text(reason)
@@ -45,10 +45,10 @@ func Store(ctx context.Context, q database.Querier, l *list.List, post Post, row
 		WITH numbered AS (
 			UPDATE pepsi.list SET next_request_id = next_request_id + 1 WHERE key = $1 AND next_request_id = $2 RETURNING key
 		)
-		INSERT INTO pepsi.held_post (list_key, id, sender, subject, message_id, reasons, stage, mail_from, rcpt_to, state, message)
-		SELECT key, $2, $3, $4, $5, $6, $7, $8, $9, $10::text::jsonb, $11 FROM numbered`,
+		INSERT INTO pepsi.held_post (list_key, id, sender, subject, message_id, reasons, stage, mail_from, rcpt_to, state, message, token)
+		SELECT key, $2, $3, $4, $5, $6, $7, $8, $9, $10::text::jsonb, $11, $12 FROM numbered`,
 		l.Key, post.ID, database.Text(post.Sender), database.Text(post.Subject), database.Text(post.MessageID), reasons,
-		row.Stage, row.From, row.To, string(row.State), post.Message)
+		row.Stage, row.From, row.To, string(row.State), post.Message, token)
 	if err == nil && tag.RowsAffected() == 0 {
 		return list.ErrChanged
 	}
@@ -59,6 +59,23 @@ func Store(ctx context.Context, q database.Querier, l *list.List, post Post, row
 func Count(ctx context.Context, q database.Querier, l *list.List) (n int, err error) {
 	err = q.QueryRow(ctx, `SELECT count(*) FROM pepsi.held_post WHERE list_key = $1`, l.Key).Scan(&n)
 	return n, err
+}
+
+// Find returns the id of the post that a token stands for, unless it has been held for longer than the token lives.
+func Find(ctx context.Context, q database.Querier, l *list.List, token string, life time.Duration) (id int, err error) {
+	err = q.QueryRow(ctx, `SELECT id FROM pepsi.held_post WHERE token = $1 AND list_key = $2 AND held_at + $3 > pepsi.now()`,
+		database.Text(token), l.Key, life).Scan(&id)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return 0, ErrGone
+	}
+	return id, err
+}
+
+// Expire discards the posts that have been held for max_days_to_hold, and returns their number.
+func Expire(ctx context.Context, q database.Querier, l *list.List) (int64, error) {
+	tag, err := q.Exec(ctx, `
+		DELETE FROM pepsi.held_post WHERE list_key = $1 AND $2::bigint > 0 AND extract(day FROM pepsi.now() - held_at) >= $2`, l.Key, int64(l.MaxDaysToHold))
+	return tag.RowsAffected(), err
 }
 
 const (

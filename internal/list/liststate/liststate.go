@@ -9,9 +9,10 @@ type State struct {
 	ID string `json:"id"`
 
 	// On a post that has been held.
-	Urgent   *bool   `json:"urgent,omitzero"`   // whether its Urgent header, now gone, had the right password
-	Released bool    `json:"released,omitzero"` // a moderator has accepted it
-	Refusal  *string `json:"refusal,omitzero"`  // a moderator has rejected it, with this comment
+	ForOwners bool    `json:"for_owners,omitzero"` // it was sent to the -owner address
+	Urgent    *bool   `json:"urgent,omitzero"`     // whether its Urgent header, now gone, had the right password
+	Released  bool    `json:"released,omitzero"`   // a moderator has accepted it
+	Refusal   *string `json:"refusal,omitzero"`    // a moderator has rejected it, with this comment
 
 	// On a post whose fan-out has begun.
 	Pending []string `json:"pending_rcpt,omitzero"`

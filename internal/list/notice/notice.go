@@ -6,13 +6,10 @@ package notice
 
 import (
 	"cmp"
-	"context"
-	"fmt"
 	"strconv"
 	"time"
 
 	"pepsi/internal/cli"
-	"pepsi/internal/database"
 	"pepsi/internal/list"
 	"pepsi/internal/list/template"
 	"pepsi/internal/mail/message"
@@ -31,54 +28,9 @@ type Notice struct {
 	Values   template.Values
 	Enclosed []*message.Part // messages
 
-	Answers *message.Header // of the mail to which it is an automatic reply, if it is one
-}
-
-// A Writer writes one list's notices.
-type Writer struct {
-	List           *list.List
-	Templates      template.Set
-	Administrators []list.Member
-	SiteOwner      string
-	Stage          string // where its rows go
-	// Hops is that of the mail that has led to the notices. They count as one
-	// more, so that two lists which own each other cannot go on for ever.
-	Hops int
-}
-
-// NewWriter reads what a list's notices need.
-func NewWriter(ctx context.Context, q database.Querier, l *list.List, siteOwner, stage string) (w Writer, err error) {
-	w = Writer{List: l, SiteOwner: siteOwner, Stage: stage}
-	if w.Templates, err = template.Load(ctx, q, template.Place{List: l}); err != nil {
-		return w, fmt.Errorf("read the templates: %w", err)
-	}
-	w.Administrators, err = list.Administrators(ctx, q, l)
-	return w, err
-}
-
-// Owners returns who gets mail for the -owner address: the owners and
-// moderators whose delivery is enabled or, if there are none, the site's owner.
-func (w Writer) Owners() (owners []list.Member) {
-	for _, m := range w.Administrators {
-		if m.DeliveryStatus == list.Enabled {
-			owners = append(owners, m)
-		}
-	}
-	if owners == nil {
-		return []list.Member{{DeliverTo: w.SiteOwner, Language: w.List.PreferredLanguage}}
-	}
-	return owners
-}
-
-// Recipients returns the envelope's recipients for a notice.
-func (w Writer) Recipients(n Notice) (to []string) {
-	if n.To != w.List.Address(list.Owner) {
-		return []string{n.To}
-	}
-	for _, m := range w.Owners() {
-		to = append(to, m.DeliverTo)
-	}
-	return to
+	EnvelopeFrom string          // by default the -bounces address
+	Personal     bool            // it is for a person to act on, and no bulk mail that a filter may put aside
+	Answers      *message.Header // of the mail to which it is an automatic reply, if it is one
 }
 
 // Text returns a notice's words.
@@ -90,13 +42,17 @@ func (w Writer) Text(n Notice) string {
 	return template.Wrap(template.Parse(text).Fill(n.Values, template.Common(w.List, w.SiteOwner)))
 }
 
-// Rows returns a new row for each notice.
+// Rows returns a new row for each notice that has a recipient.
 func (w Writer) Rows(notices ...Notice) []queue.Message {
-	rows := make([]queue.Message, len(notices))
-	for i, n := range notices {
+	var rows []queue.Message
+	for _, n := range notices {
+		to := w.Recipients(n)
+		if to == nil {
+			continue
+		}
 		header, body := w.compose(n).Join()
 		content := &queue.Content{Header: header, Body: queue.NewBody(body)}
-		rows[i] = queue.NewMessage(w.Stage, w.List.Address(list.Bounces), w.Recipients(n), content)
+		rows = append(rows, queue.NewMessage(w.Stage, cmp.Or(n.EnvelopeFrom, w.List.Address(list.Bounces)), to, content))
 	}
 	return rows
 }
@@ -115,11 +71,18 @@ func (w Writer) compose(n Notice) *message.Part {
 		h.Add("Auto-Submitted", "auto-generated")
 	}
 	// Not every responder knows Auto-Submitted.
-	h.Add("Precedence", "bulk")
+	if n.Personal {
+		h.Add("Precedence", "list")
+	} else {
+		h.Add("Precedence", "bulk")
+	}
 	h.Add("X-Ack", "No")
 	h.Add("X-Auto-Response-Suppress", "OOF, AutoReply")
 	h.Add(list.VersionHeader, cli.Version)
 	h.Add(list.HopsHeader, strconv.Itoa(w.Hops+1))
+	if n.Template == template.Welcome {
+		h.Add("X-No-Archive", "yes")
+	}
 	w.List.AddHeaders(h, false)
 
 	content := message.NewText(w.Text(n))

@@ -20,15 +20,40 @@ type Name string
 
 // The templates.
 const (
+	NewList Name = "domain:admin:notice:new-list"
+
 	HeldForModerator Name = "list:admin:action:post"
-	Masthead         Name = "list:member:digest:masthead"
-	Footer           Name = "list:member:regular:footer"
-	Header           Name = "list:member:regular:header"
-	HeldForAuthor    Name = "list:user:notice:hold"
-	NoMoreToday      Name = "list:user:notice:no-more-today"
-	Acknowledgement  Name = "list:user:notice:post"
-	Refused          Name = "list:user:notice:refuse"
-	Rejected         Name = "list:user:notice:rejected"
+	ApproveJoin      Name = "list:admin:action:subscribe"
+	ApproveLeave     Name = "list:admin:action:unsubscribe"
+
+	MemberDisabled Name = "list:admin:notice:disable"
+	ScoreRaised    Name = "list:admin:notice:increment"
+	Reminder       Name = "list:admin:notice:pending"
+	Refusals       Name = "list:admin:notice:refusals" // Pepsi's own
+	MemberRemoved  Name = "list:admin:notice:removal"
+	MemberJoined   Name = "list:admin:notice:subscribe"
+	Unrecognized   Name = "list:admin:notice:unrecognized"
+	MemberLeft     Name = "list:admin:notice:unsubscribe"
+
+	DigestFooter Name = "list:member:digest:footer"
+	DigestHeader Name = "list:member:digest:header"
+	Masthead     Name = "list:member:digest:masthead"
+	Footer       Name = "list:member:regular:footer"
+	Header       Name = "list:member:regular:header"
+
+	Invitation   Name = "list:user:action:invite"
+	ConfirmJoin  Name = "list:user:action:subscribe"
+	ConfirmLeave Name = "list:user:action:unsubscribe"
+
+	Goodbye         Name = "list:user:notice:goodbye"
+	HeldForAuthor   Name = "list:user:notice:hold"
+	NoMoreToday     Name = "list:user:notice:no-more-today"
+	Acknowledgement Name = "list:user:notice:post"
+	Probe           Name = "list:user:notice:probe"
+	Refused         Name = "list:user:notice:refuse"
+	Rejected        Name = "list:user:notice:rejected"
+	Warning         Name = "list:user:notice:warning"
+	Welcome         Name = "list:user:notice:welcome"
 )
 
 // The files have dots for colons, which not every file system allows.

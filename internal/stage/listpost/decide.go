@@ -7,7 +7,6 @@ import (
 
 	"pepsi/internal/database"
 	"pepsi/internal/list"
-	"pepsi/internal/list/allowance"
 	"pepsi/internal/list/autorespond"
 	"pepsi/internal/list/chain"
 	"pepsi/internal/list/liststate"
@@ -34,10 +33,11 @@ type decision struct {
 	state liststate.State
 	mail  autorespond.Mail
 
-	post     *posting.Post
-	response autorespond.Result
-	verdict  chain.Verdict
-	writer   notice.Writer // of post.Notices
+	post      *posting.Post
+	response  autorespond.Result
+	verdict   chain.Verdict
+	writer    notice.Writer // of post.Notices
+	heldToken string
 }
 
 func (p *poster) decide(ctx context.Context, s submission) (*decision, error) {
@@ -112,7 +112,7 @@ func (d *decision) limitRate(ctx context.Context) error {
 	if d.post.Member != nil { // or a member could put a new From on each post
 		sender = d.post.Member.Address
 	}
-	answer, err := allowance.Claimant{DB: d.db, Token: d.row.Token}.Claim(ctx, d.rate, d.list, sender)
+	answer, err := d.mail.Claimant.Claim(ctx, d.rate, d.list, sender)
 	if err != nil {
 		return fmt.Errorf("count the sender's posts: %w", err)
 	}

@@ -13,6 +13,7 @@ import (
 	"pepsi/internal/database"
 	"pepsi/internal/list"
 	"pepsi/internal/list/chain"
+	"pepsi/internal/list/liststate"
 	"pepsi/internal/list/posting"
 	"pepsi/internal/mail/message"
 	"pepsi/internal/queue"
@@ -46,12 +47,11 @@ type Mailed struct {
 
 // Explain runs the site's first posting stage on a message, and writes nothing.
 func Explain(ctx context.Context, site *config.Site, db database.Querier, l *list.List, m queue.Message) (e Explanation, err error) {
-	pipeline := stage.NewPipeline(site, []*stage.Program{Program})
-	names := pipeline.Running(Program.Name)
-	if len(names) == 0 {
-		return e, fmt.Errorf("no stage in %s runs %s", site.Path, Program.Name)
+	name, err := liststate.FirstStage(site, Program.Name)
+	if err != nil {
+		return e, err
 	}
-	p := pipeline.Stage(names[0]).Stage.(*poster)
+	p := stage.NewPipeline(site, []*stage.Program{Program}).Stage(name).Stage.(*poster)
 	if err := site.Err(); err != nil {
 		return e, err
 	}

@@ -29,6 +29,7 @@ func (d *decision) hold(ctx context.Context) error {
 		}
 	}
 
+	d.heldToken = list.NewToken()
 	sender := cmp.Or(d.verdict.Sender, "an unknown sender")
 	values := template.Values{
 		"subject": notice.Subject(p.Header), "sender_email": sender, "sender": sender,

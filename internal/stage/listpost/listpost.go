@@ -15,7 +15,6 @@ import (
 	"pepsi/internal/list"
 	"pepsi/internal/list/allowance"
 	"pepsi/internal/list/fanout"
-	"pepsi/internal/list/held"
 	"pepsi/internal/list/liststate"
 	"pepsi/internal/list/posting"
 	"pepsi/internal/mail/message"
@@ -25,7 +24,7 @@ import (
 
 // Program is pepsi-stage-list-post.
 var Program = &stage.Program{
-	Name:    held.PostingProgram,
+	Name:    liststate.PostingProgram,
 	Summary: "moderate, transform and fan out a post to a mailing list",
 	New:     newPoster,
 }
@@ -33,7 +32,7 @@ var Program = &stage.Program{
 // The keys that name where a list's own mail goes.
 const (
 	DeliveryKey = "DELIVERY_STAGE"
-	ResponseKey = "RESPONSE_STAGE"
+	ResponseKey = liststate.ResponseKey
 )
 
 type poster struct {
@@ -67,7 +66,7 @@ func newPoster(s *stage.Section) stage.Stage {
 		answersPerDay: site.Lists.AnswersPerDay,
 		maxHeld:       config.Get(s.Section, "MAX_HELD_MESSAGES", "1000", config.AtLeast(0)),
 		preserves:     config.Get(s.Section, "PRESERVE_FILTERED", "no", config.Bool),
-		postingStages: s.Pipeline.Running(held.PostingProgram),
+		postingStages: s.Pipeline.Running(liststate.PostingProgram),
 		sender:        fanout.Sender{Site: site, Stage: delivery},
 	}
 }

@@ -60,7 +60,7 @@ func (d *decision) store() liststate.Change {
 		ID: d.list.NextRequestID, Sender: d.verdict.Sender, Subject: p.Header.Text("Subject"), MessageID: p.Header.Get("Message-ID"),
 		Reasons: d.verdict.Reasons(), Message: p.Bytes(),
 	}
-	return func(ctx context.Context, tx pgx.Tx) error { return held.Store(ctx, tx, d.list, post, row) }
+	return func(ctx context.Context, tx pgx.Tx) error { return held.Store(ctx, tx, d.list, post, d.heldToken, row) }
 }
 
 // content returns a post as it now is. If its body is still the one that arrived, that is not stored again.

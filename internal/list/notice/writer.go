@@ -1,0 +1,96 @@
+package notice
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"pepsi/internal/config"
+	"pepsi/internal/database"
+	"pepsi/internal/list"
+	"pepsi/internal/list/liststate"
+	"pepsi/internal/list/template"
+	"pepsi/internal/mail/message"
+	"pepsi/internal/queue"
+)
+
+// A Writer writes one list's notices.
+type Writer struct {
+	List           *list.List
+	Templates      template.Set
+	Administrators []list.Member
+	SiteOwner      string
+	Stage          string // where its rows go
+	// Hops is that of the mail that has led to the notices. They count as one
+	// more, so that two lists which own each other cannot go on for ever.
+	Hops int
+}
+
+// NewWriter reads what a list's notices need.
+func NewWriter(ctx context.Context, q database.Querier, l *list.List, siteOwner, stage string) (w Writer, err error) {
+	w = Writer{List: l, SiteOwner: siteOwner, Stage: stage}
+	if w.Templates, err = template.Load(ctx, q, template.Place{List: l}); err != nil {
+		return w, fmt.Errorf("read the templates: %w", err)
+	}
+	w.Administrators, err = list.Administrators(ctx, q, l)
+	return w, err
+}
+
+// Open is [NewWriter] outside a stage. The notices go where those of the site's first posting stage do.
+func Open(ctx context.Context, q database.Querier, site *config.Site, l *list.List) (Writer, error) {
+	var response string
+	if posting, err := liststate.FirstStage(site, liststate.PostingProgram); err == nil {
+		response = site.Target(posting, liststate.ResponseKey)
+	}
+	return NewWriter(ctx, q, l, site.Postmaster, response)
+}
+
+// Send queues notices as a part of the caller's transaction.
+func (w Writer) Send(ctx context.Context, tx pgx.Tx, notices ...Notice) error {
+	rows := w.Rows(notices...)
+	switch {
+	case rows == nil:
+		return nil
+	case w.Stage == "":
+		return errors.New("the list has mail to send, but no stage runs " + liststate.PostingProgram + "; pepsi(7) shows how to set up lists")
+	}
+	_, err := queue.InsertIn(ctx, tx, rows...)
+	return err
+}
+
+// ForAdministrators returns a notice that tells every owner and moderator of something.
+func (w Writer) ForAdministrators(name template.Name, subject string, values template.Values, enclosed ...*message.Part) Notice {
+	return Notice{From: w.SiteOwner, To: w.List.Address(list.Owner), Subject: subject, Template: name, Values: values, Enclosed: enclosed}
+}
+
+// Owners returns who gets mail for the -owner address: the owners and
+// moderators whose delivery is enabled or, if there are none, the site's owner.
+func (w Writer) Owners() (owners []list.Member) {
+	for _, m := range w.Administrators {
+		if m.DeliveryStatus == list.Enabled {
+			owners = append(owners, m)
+		}
+	}
+	if owners == nil {
+		return []list.Member{{DeliverTo: w.SiteOwner, Language: w.List.PreferredLanguage}}
+	}
+	return owners
+}
+
+// Recipients returns the envelope's recipients for a notice.
+func (w Writer) Recipients(n Notice) (to []string) {
+	if n.To != w.List.Address(list.Owner) {
+		return []string{n.To}
+	}
+	members := w.Owners()
+	if strings.HasPrefix(string(n.Template), "list:admin:notice:") { // news, which also goes to those who are away
+		members = w.Administrators
+	}
+	for _, m := range members {
+		to = append(to, m.DeliverTo)
+	}
+	return to
+}
