@@ -60,13 +60,17 @@ func storeAddress(ctx context.Context, tx pgx.Tx, person message.Mailbox) (Addre
 	if err := checkName(person.Name); err != nil {
 		return Address{}, err
 	}
-	rows, _ := tx.Query(ctx, `
+	_, err := tx.Exec(ctx, `
 		INSERT INTO pepsi.address AS a (email, original_email, display_name) VALUES ($1, $2, $3)
 		ON CONFLICT (email) DO UPDATE SET
 			display_name = coalesce(nullif(a.display_name, ''), excluded.display_name),
-			original_email = CASE WHEN a.user_id IS NULL AND a.original_email = a.email THEN excluded.original_email ELSE a.original_email END
-		RETURNING `+addressColumns, address.Canonical(person.Address), person.Address, person.Name)
-	return pgx.CollectOneRow(rows, pgx.RowToStructByPos[Address])
+			original_email = CASE WHEN a.user_id IS NULL AND a.original_email = a.email THEN excluded.original_email ELSE a.original_email END`,
+		address.Canonical(person.Address), person.Address, person.Name)
+	if err != nil {
+		return Address{}, err
+	}
+	// RETURNING would not see a user who was made while the statement waited for its lock.
+	return GetAddress(ctx, tx, person.Address)
 }
 
 // NameAddress gives an address another display name.

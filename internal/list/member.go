@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 
 	"pepsi/internal/database"
 	"pepsi/internal/mail/address"
@@ -45,23 +46,23 @@ type Member struct {
 
 // withLevels joins a membership m to its address a and its user u.
 //
-// LIMIT keeps each join a look-up for each row. A plan made with a large list in
+// OFFSET keeps each join a look-up for each row. A plan made with a large list in
 // mind would read all of the site's addresses for a small one.
 const withLevels = `
-	CROSS JOIN LATERAL (SELECT * FROM pepsi.address WHERE email = m.email LIMIT 1) a
-	LEFT JOIN LATERAL (SELECT * FROM pepsi.list_user WHERE id = a.user_id LIMIT 1) u ON true `
+	CROSS JOIN LATERAL (SELECT * FROM pepsi.address WHERE email = m.email OFFSET 0) a
+	LEFT JOIN LATERAL (SELECT * FROM pepsi.list_user WHERE id = a.user_id OFFSET 0) u ON true `
 
 const (
 	inEffect      = `(coalesce(u.preferences, '{}') || a.preferences || m.preferences)`
 	nameInEffect  = `coalesce(nullif(a.display_name, ''), u.display_name, '')`
 	memberColumns = `m.id, m.email, a.original_email, ` + nameInEffect + `, m.role,
-		coalesce(m.moderation_action, ''), m.unsubscribe_serial, nullif(` + inEffect + `, '{}')`
+		coalesce(m.moderation_action, ''), m.unsubscribe_serial, ` + inEffect
 )
 
 // A memberRow takes [memberColumns].
 type memberRow struct {
 	Member
-	chosen []byte
+	chosen pgtype.DriverBytes
 }
 
 func (r *memberRow) targets() []any {
@@ -72,7 +73,7 @@ func (r *memberRow) targets() []any {
 func (r *memberRow) settle(listLanguage string) error {
 	r.Language, r.DeliveryMode, r.DeliveryStatus = listLanguage, systemMember.DeliveryMode, systemMember.DeliveryStatus
 	r.ReceiveOwnPostings, r.ReceiveListCopy, r.AcknowledgePosts = systemMember.ReceiveOwnPostings, systemMember.ReceiveListCopy, systemMember.AcknowledgePosts
-	if r.chosen == nil {
+	if len(r.chosen) == len("{}") {
 		return nil
 	}
 	return json.Unmarshal(r.chosen, &r.Member)

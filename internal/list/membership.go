@@ -29,7 +29,9 @@ type Membership struct {
 	LastBounceAt, LastWarningAt *time.Time
 }
 
-var membershipColumns = `m.id, m.uuid, m.list_id, m.role, m.email, ` + nameInEffect + `, u.uuid, m.as_user,
+const itsListID = `(SELECT id FROM pepsi.list WHERE key = m.list_key)`
+
+var membershipColumns = `m.id, m.uuid, ` + itsListID + `, m.role, m.email, ` + nameInEffect + `, u.uuid, m.as_user,
 	coalesce(m.moderation_action, ''), m.preferences, ` + modeInEffect + `,
 	m.bounce_score, m.warnings_sent, m.last_bounce_at, m.last_warning_at`
 
@@ -59,7 +61,7 @@ func (s MemberSearch) Find() Listing[Membership] {
 		order += `, array_position('{member,owner,moderator,nonmember}', m.role)`
 	}
 	if s.List == nil { // otherwise a roster is in the order of its index
-		order = `list_id, ` + order
+		order = itsListID + `, ` + order
 	}
 	w, needsLevels := s.where()
 	return memberships(w, needsLevels, order)
@@ -72,7 +74,7 @@ func (s MemberSearch) Get(ctx context.Context, q database.Querier) (Membership, 
 
 // SiteRoll lists every list's owners, then its moderators, then its members.
 func SiteRoll() Listing[Membership] {
-	return memberships(where{sql: ` AND m.role <> 'nonmember'`}, false, `list_id, array_position('{owner,moderator,member}', m.role), m.email`)
+	return memberships(where{sql: ` AND m.role <> 'nonmember'`}, false, itsListID+`, array_position('{owner,moderator,member}', m.role), m.email`)
 }
 
 func (s MemberSearch) where() (w where, needsLevels bool) {
@@ -102,9 +104,7 @@ func (w where) from(needsLevels bool) string {
 func memberships(w where, needsLevels bool, order string) Listing[Membership] {
 	from := w.from(needsLevels)
 	rows := func(page string) string {
-		return `SELECT ` + membershipColumns + ` FROM (
-			SELECT m.*, (SELECT id FROM pepsi.list WHERE key = m.list_key) AS list_id FROM ` + from + ` ORDER BY ` + order + page + `
-		) m` + withLevels + `ORDER BY ` + order
+		return `SELECT ` + membershipColumns + ` FROM (SELECT m.* FROM ` + from + ` ORDER BY ` + order + page + `) m` + withLevels + `ORDER BY ` + order
 	}
 	return Listing[Membership]{`SELECT count(*) FROM ` + from, rows, w.args, pgx.RowToStructByPos[Membership]}
 }

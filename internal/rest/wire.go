@@ -14,11 +14,11 @@ import (
 
 // link returns the URL of a resource, which never depends on the Host header.
 func (r *request) link(segments ...string) string {
-	link := r.site.REST.BaseURL + "/" + r.version
+	parts := []string{r.site.REST.BaseURL, r.version}
 	for _, segment := range segments {
-		link += "/" + url.PathEscape(segment)
+		parts = append(parts, url.PathEscape(segment))
 	}
-	return link
+	return strings.Join(parts, "/")
 }
 
 // idText writes a user's or a member's id.
