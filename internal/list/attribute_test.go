@@ -31,6 +31,13 @@ func TestWhatIsSetIsStoredAndCanBeSetAgainAsShown(t *testing.T) {
 		"reply_goes_to_list=point_to_list":   "reply_goes_to_list=point_to_list",
 		"reply_to_address= a@example.org":    "reply_to_address=a@example.org",
 		"hold_these_nonmembers=a@b.c,^x{1,}": "hold_these_nonmembers=a@b.c ^x{1,}",
+		"accept_these_nonmembers=@a@b.c":     "accept_these_nonmembers=@a@b.c",
+		`acceptable_aliases=B@b.c ^\S b@b.c`: `acceptable_aliases=^\S b@b.c`,
+		"filter_extensions=.EXE, bat":        "filter_extensions=exe bat",
+		"bounce_info_stale_after=1w1.5d":     "bounce_info_stale_after=8d43200.0s",
+		"digest_size_threshold=2.5":          "digest_size_threshold=2.5",
+		"topics_bodylines_limit=-1":          "topics_bodylines_limit=-1",
+		"topics=bugs: crash|(?:a)\n":         `topics=[{"name":"bugs","pattern":"crash|(?:a)","description":""}]`,
 	}
 	for pair := range typed {
 		stale := *l // each change leaves the others alone, though it has not seen them
@@ -55,12 +62,16 @@ func TestSetNamesEveryFaultAndChangesNothing(t *testing.T) {
 		"description=a\nBcc: b@example.org", "display_name="+strings.Repeat("x", 501), "info=\x00", "subject_prefix=\xff",
 		"allow_list_posts=maybe", "preferred_language=xx", "reply_to_address=anne", "default_member_action=drop",
 		"hold_these_nonmembers=*@example.org", "accept_these_nonmembers=^(a",
+		"reject_these_nonmembers=@a@b.c", "autoresponse_grace_period=7", "bounce_info_stale_after=99999w", "digest_size_threshold=NaN",
+		"topics=bugs", "posting_chain=other", "filter_types=image/*", "moderator_password="+strings.Repeat("x", 257),
 	))
 	expectError(t, err,
 		"anonymous_list: it is given twice", "`max_mesage_size`", "list_id: it is read-only", "number of KiB",
 		"description: it must be one line", "display_name: it is longer", "info: it holds a control", "subject_prefix: it is not UTF-8",
 		"yes or no", "preferred_language: `xx`", "reply_to_address: `anne`", "accept, hold, reject, discard, defer",
 		"begins with ^", "accept_these_nonmembers: ",
+		"reject_these_nonmembers: ", "such as 7d", "longer than 36500d", "digest_size_threshold: ",
+		"a name and a pattern", "default-posting-chain", "filter_types: ", "longer than 256 bytes",
 	)
 	expect(t, shown(l), before)
 	expect(t, shown(reread(t, db, l)), before)

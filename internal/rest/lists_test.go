@@ -1,0 +1,107 @@
+package rest_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"pepsi/internal/list"
+)
+
+func TestDomains(t *testing.T) {
+	s := newSite(t)
+	link := s.create("domains", "mail_host=Bücher.test&description=Books&owner=anne@example.org")
+	s.equal("link", link, base+"/3.1/domains/xn--bcher-kva.test")
+	s.refuses(400, "Duplicate email host: LISTS.test", "POST domains", "mail_host=LISTS.test")
+	s.shows("domains", "*.description *.alias_domain", "<nil> Books <nil> <nil>")
+	s.want(204, "PATCH "+link, "alias_domain=alias.test&owner=anne@example.org&owner=bart@example.org")
+	s.shows(link, "description alias_domain", "Books alias.test")
+	s.size(link+"/owners", 2)
+	s.want(204, "DELETE "+link+"/owners", "")
+	s.want(204, "POST "+link+"/owners", "owner=bart@example.org")
+	s.shows(link+"/owners", "*.user_id", s.get("users/bart@example.org", "user_id"))
+
+	s.want(204, "DELETE domains/Lists.Test", "")
+	s.size("lists", 0)
+	s.want(404, "PATCH domains/lists.test", "description=x")
+}
+
+func TestLists(t *testing.T) {
+	s := newSite(t)
+	for name, description := range map[string]string{
+		"DEV@lists.test": "Mailing list exists", "a@other.test": "Domain does not exist: other.test",
+		"a/b@lists.test": "Invalid list name: a/b", "a": "Invalid list posting address: a",
+		"dev-owner@lists.test": "dev-owner@lists.test would share", "a@lists.test&style_name=plain": `Invalid Parameter "style_name"`,
+	} {
+		s.refuses(400, description, "POST lists", "fqdn_listname="+name)
+	}
+	board := s.create("lists", "fqdn_listname=Board@lists.test&style_name=private-default")
+	s.shows(board+"/config", "advertised archive_policy subscription_policy allow_list_posts", "false private confirm_then_moderate true")
+	s.shows("lists?advertised=false", "*.list_id", "board.lists.test dev.lists.test")
+	s.shows("domains/lists.test/lists?advertised=true", "*.list_id", "dev.lists.test")
+	s.shows("lists/styles", "default style_names", "legacy-default [legacy-announce legacy-default private-default]")
+
+	s.want(404, "POST lists/find", "subscriber=anne@example.org")
+	s.subscribe("anne@example.org")
+	s.subscribe("anne@example.org&role=owner")
+	s.shows("lists/DEV@lists.test", "fqdn_listname display_name member_count volume", "dev@lists.test Dev 1 1")
+	s.shows("lists/find?subscriber=anne@example.org", "*.list_name *.member_count", "dev dev 1 1")
+	s.size("lists/find?role=owner&subscriber="+s.get("users/anne@example.org", "user_id"), 1)
+
+	s.want(204, "DELETE "+dev, "")
+	s.size("members", 0)
+	s.size("users", 1)
+}
+
+func TestTheConfigHasMailmansKeysAndEncodings(t *testing.T) {
+	s := newSite(t)
+	if keys := len(s.decode(s.want(200, "GET "+dev+"/config", ""))); keys != 92+1 {
+		t.Errorf("got %d keys with the etag", keys)
+	}
+	s.shows(dev+"/config", "digest_size_threshold autoresponse_grace_period last_post_at usenet_watermark moderator_password acceptable_aliases list_id posting_chain",
+		"30.0 90d <nil> <nil> <nil> [] - -")
+	s.want(204, "PATCH "+dev+"/config", "emergency=Enabled&bounce_info_stale_after=1.5d&acceptable_aliases=B@x.test&acceptable_aliases=^a,b")
+	s.shows(dev+"/config", "emergency bounce_info_stale_after acceptable_aliases", "true 1d43200.0s [^a,b b@x.test]")
+
+	s.refuses(400, "Unknown attribute: colour", "PATCH "+dev+"/config", "colour=red&emergency=no")
+	s.refuses(400, "Read-only attribute: volume", "PATCH "+dev+"/config", "volume=2")
+	s.refuses(400, `Invalid Parameter "personalize": Accepted Values are: none, individual, full.`, "PATCH "+dev+"/config", "personalize=x&emergency=no")
+	s.refuses(400, "Missing Parameter: accept_these_nonmembers, acceptable_aliases, ", "PUT "+dev+"/config", "emergency=no")
+	s.shows(dev+"/config", "emergency", "true")
+}
+
+func TestAttributesByName(t *testing.T) {
+	s := newSite(t)
+	s.want(204, "PATCH "+dev+"/config", `{"posting_chain": "hold", "acceptable_aliases": "a@x.test", "topics": [{"name": "bugs", "pattern": "bug"}]}`)
+	s.shows(dev+"/config/posting_chain", "posting_chain", "hold")
+	s.shows(dev+"/config/topics", "topics", "[map[description: name:bugs pattern:bug]]")
+	s.want(204, "PUT "+dev+"/config/info", "info=text")
+	s.refuses(400, "Unexpected parameters: emergency", "PATCH "+dev+"/config/info", "info=x&emergency=yes")
+	s.refuses(404, "Unknown attribute: colour", "GET "+dev+"/config/colour", "")
+	s.want(400, "DELETE "+dev+"/config/info", "")
+	s.want(204, "DELETE "+dev+"/config/acceptable_aliases", "")
+	s.shows(dev+"/config", "info acceptable_aliases", "text []")
+}
+
+func TestAConfigCanBePutBackAsItWasRead(t *testing.T) {
+	s := newSite(t)
+	s.want(204, "PATCH "+dev+"/config", "moderator_password=tulip&filter_types=image")
+	if hash := s.get(dev+"/config", "moderator_password"); !strings.HasPrefix(hash, "$6$") {
+		t.Errorf("got %s", hash)
+	}
+	before := s.want(200, "GET "+dev+"/config", "")
+	values := s.decode(before)
+	delete(values, "http_etag")
+	for _, a := range list.Attributes {
+		if a.ReadOnly() {
+			delete(values, a.Name)
+		}
+	}
+	body, err := json.Marshal(values)
+	s.check(err)
+	s.want(204, "PUT "+dev+"/config", string(body))
+	s.equal("config", s.want(200, "GET "+dev+"/config", "").body, before.body)
+
+	s.want(204, "PATCH "+dev+"/config", "moderator_password=")
+	s.shows(dev+"/config", "moderator_password", "<nil>")
+}
