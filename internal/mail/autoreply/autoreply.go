@@ -72,6 +72,9 @@ func (m Mail) signOfProgram() string {
 			return "its " + name + " header says that a program sent it"
 		}
 	}
+	if HasVacationSubject(m.Header) {
+		return "its Subject marks it as an automatic reply"
+	}
 	return ""
 }
 

@@ -38,6 +38,7 @@ func TestWhatIsAnsweredAndWhatIsAutomatic(t *testing.T) {
 		{person, "X-AutoReply: yes", "X-Autoreply", true},
 		{person, "X-Autorespond: Out of office", "X-Autorespond", true},
 		{person, "Precedence: auto_reply", "auto_reply", true},
+		{person, "Subject: Automatic reply: confirm 1f3a", "Subject", true},
 
 		{person, "precedence: BULK", "Precedence", false},
 		{person, "Precedence: (a) (b) list", "Precedence", false},

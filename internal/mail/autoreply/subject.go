@@ -1,0 +1,31 @@
+package autoreply
+
+import (
+	"regexp"
+	"strings"
+
+	"pepsi/internal/mail/message"
+)
+
+// vacationLabels are what responders put before the subject that they answer.
+var vacationLabels = []string{
+	`auto(matic|mated)?[- ]?(reply|response|responder|answer)( message)?`,
+	`out[- ]of[- ](the[- ])?office( (auto[- ]?)?(reply|response|message|notice|notification))?`,
+	`(vacation|absence|away) (auto[- ]?)?(reply|response|message|notice|notification)`,
+	`abwesenheits(notiz|nachricht|meldung)|automatische antwort`,
+	`r[ée]ponse automatique( d['’]absence du bureau)?|message d['’]absence|absente? du bureau`,
+	`respuesta autom[áa]tica|fuera de la oficina|resposta autom[áa]tica|risposta automatica|fuori sede`,
+	`automatisch antwoord|afwezigheidsbericht|automatisk?t? svar|autosvar|automaattinen vastaus`,
+	`odpowiedź automatyczna|automatyczna odpowiedź|automatická odpověď|automatikus válasz|otomatik yanıt`,
+	`автоматический ответ|автоответ|自動応答|自動返信|自动回复|自动答复|自動回覆|자동 회신`,
+}
+
+// A label counts only if it is set off from what follows: "Out of office hours" is a person's.
+var vacationSubject = regexp.MustCompile(`(?i)^(auto:|[\[(*【]*(` + strings.Join(vacationLabels, "|") +
+	`)\s*([:：\])*】]|[-–] |\(?re:|$))`)
+
+// HasVacationSubject reports whether the subject starts with the label of a
+// vacation responder, which for some of them is their only mark.
+func HasVacationSubject(h *message.Header) bool {
+	return vacationSubject.MatchString(strings.Join(strings.Fields(h.Text("Subject")), " "))
+}
