@@ -48,6 +48,8 @@ var Program = cli.Program{
 		{Name: "held accept", Args: "LIST ID...", Summary: "send held posts to the members", Setup: decideHeld(list.Accept, "accepted")},
 		{Name: "held reject", Args: "LIST ID...", Summary: "return held posts to their senders", Setup: decideHeld(list.Reject, "rejected")},
 		{Name: "held discard", Args: "LIST ID...", Summary: "drop held posts, and tell nobody", Setup: decideHeld(list.Discard, "discarded")},
+		{Name: "digest send", Args: "LIST", Summary: "send the posts that have been collected as a digest", Setup: cli.NoOptions(onList(sendDigest))},
+		{Name: "digest bump", Args: "LIST", Summary: "move the volume and number on, and send nothing", Setup: cli.NoOptions(onList(bumpDigest))},
 		{Name: "explain", Args: "LIST", Summary: "show what the list would do with the message on standard input", Setup: explain},
 		{Name: "templates list", Args: "PLACE", Summary: "print where each wording comes from, for a list, a domain or site", Setup: listTemplates},
 		{Name: "templates show", Args: "PLACE NAME", Summary: "print the text that is in use", Setup: showTemplate},

@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/jackc/pgx/v5"
+
 	"pepsi/internal/config"
 	"pepsi/internal/list"
 	"pepsi/internal/list/liststate"
@@ -33,22 +35,45 @@ type Sender struct {
 
 // Begin returns the first batch of a post, which has the content that its copies are to have.
 func (s Sender) Begin(ctx context.Context, post queue.Message, l *list.List, recipients []posting.Recipient, undecorated bool) (queue.Outcome, error) {
+	state, tail := snapshot(s.Site, l, recipients)
+	state.Undecorated = undecorated
+	outcome, err := s.batch(ctx, post, l, state)
+	if err == nil && tail != nil {
+		outcome.Writes = append(outcome.Writes, queue.StoreTail(post.ID, tail))
+	}
+	return outcome, err
+}
+
+// Insert queues mail of the list's own making at the site's first posting stage, as a fan-out
+// that has begun. It has no sender, so nothing is returned if the list is deleted meanwhile.
+func Insert(ctx context.Context, tx pgx.Tx, site *config.Site, l *list.List, content *queue.Content, recipients []posting.Recipient) error {
+	stage, err := liststate.FirstStage(site, liststate.PostingProgram)
+	if err != nil {
+		return err
+	}
+	state, tail := snapshot(site, l, recipients)
+	state.Undecorated = true
+	row := queue.NewMessage(stage, "", []string{l.PostingAddress()}, content)
+	row.State = state.In("")
+	ids, err := queue.InsertIn(ctx, tx, row)
+	if err != nil || tail == nil {
+		return err
+	}
+	return queue.StoreTail(ids[0], tail).Do(ctx, tx)
+}
+
+// snapshot divides the recipients between a row's state and the parts of its tail.
+func snapshot(site *config.Site, l *list.List, recipients []posting.Recipient) (state liststate.State, tail []json.RawMessage) {
 	all := make([]string, len(recipients))
 	for i, r := range recipients {
 		all[i] = pack(r)
 	}
 	head := min(len(all), maxPending)
-	outcome, err := s.batch(ctx, post, l, liststate.State{ID: l.ID, Pending: all[:head], Tail: len(all) - head, Total: len(all), Undecorated: undecorated})
-	if err != nil || head == len(all) {
-		return outcome, err
-	}
-	var parts []json.RawMessage
-	for part := range slices.Chunk(all[head:], max(tailPart, s.Site.Lists.FanoutBatch)) {
+	for part := range slices.Chunk(all[head:], max(tailPart, site.Lists.FanoutBatch)) {
 		text, _ := json.Marshal(part) // strings cannot fail
-		parts = append(parts, text)
+		tail = append(tail, text)
 	}
-	outcome.Writes = append(outcome.Writes, queue.StoreTail(post.ID, parts))
-	return outcome, nil
+	return liststate.State{ID: l.ID, Pending: all[:head], Tail: len(all) - head, Total: len(all)}, tail
 }
 
 // Resume returns the next batch.

@@ -10,8 +10,10 @@ import (
 
 	"pepsi/internal/list"
 	"pepsi/internal/list/decorate"
+	"pepsi/internal/list/notice"
 	"pepsi/internal/list/posting"
 	"pepsi/internal/list/template"
+	"pepsi/internal/mail/message"
 )
 
 type handler struct {
@@ -79,8 +81,17 @@ func toArchive(p *posting.Post) {
 
 func toDigest(p *posting.Post) {
 	if p.Kept.AwaitsDigest = p.List.DigestsEnabled; p.Kept.AwaitsDigest {
+		p.Kept.MIMEReaders, p.Kept.PlainReaders = p.MIMEReaders, p.PlainReaders
 		keep(p)
 	}
+}
+
+// BareSubject returns a kept post's subject without the list's prefix.
+func BareSubject(l *list.List, h *message.Header) string {
+	if strings.TrimSpace(l.SubjectPrefix) == "" {
+		return notice.Subject(h)
+	}
+	return withoutPrefix(notice.Subject(h), l.SubjectPrefix)
 }
 
 // keep takes the one copy that archive and digest share: with its prefix, but still from its author.

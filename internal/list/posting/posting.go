@@ -51,6 +51,8 @@ type Facts struct {
 	Templates   template.Set
 	Owners      []Recipient // who gets mail for the -owner address
 	Roster      []Recipient // who gets posts as they come or, for an urgent one, every member
+
+	MIMEReaders, PlainReaders []int64 // the ids of those who take digests, in each form
 }
 
 // Effects are what the handlers have decided, for the stage to carry out.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pepsi/internal/list"
+	"pepsi/internal/list/digest"
 	"pepsi/internal/list/notice"
 	"pepsi/internal/list/posting"
 )
@@ -70,12 +71,11 @@ func (d *decision) readVouched(ctx context.Context) error {
 // readRoster is for accepted posts only, so that spam to a large list costs no more than spam to a small one.
 func (d *decision) readRoster(ctx context.Context) error {
 	p := d.post
-	add := func(m list.Member) error {
-		p.Roster = append(p.Roster, posting.NewRecipient(m))
+	return list.EachMember(ctx, d.db, d.list, list.RoleMember, func(m list.Member) error {
+		if p.Password.UrgentGranted || m.DeliveryMode == list.Regular && m.DeliveryStatus == list.Enabled {
+			p.Roster = append(p.Roster, posting.NewRecipient(m))
+		}
+		digest.NoteReader(p, m)
 		return nil
-	}
-	if p.Password.UrgentGranted {
-		return list.EachMember(ctx, d.db, d.list, list.RoleMember, add)
-	}
-	return list.EachRecipient(ctx, d.db, d.list, add)
+	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"pepsi/internal/list"
+	"pepsi/internal/list/digest"
 	"pepsi/internal/list/fanout"
 	"pepsi/internal/list/held"
 	"pepsi/internal/list/liststate"
@@ -16,7 +17,7 @@ import (
 	"pepsi/internal/stage"
 )
 
-// outcome is the one transaction: the terminal, the first batch, the archive, the counters and every notice.
+// outcome is the one transaction: the terminal, the first batch, the archive, a full digest, the counters and every notice.
 func (d *decision) outcome(ctx context.Context, job *stage.Job, sender fanout.Sender) (outcome queue.Outcome, err error) {
 	p, l := d.post, d.list
 	var changes []liststate.Change
@@ -30,6 +31,7 @@ func (d *decision) outcome(ctx context.Context, job *stage.Job, sender fanout.Se
 		}
 		if p.Kept.Message != nil {
 			changes = append(changes, func(ctx context.Context, tx pgx.Tx) error { return list.KeepPost(ctx, tx, l, p.Kept) })
+			changes = append(changes, func(ctx context.Context, tx pgx.Tx) error { return digest.SendIfFull(ctx, tx, sender.Site, l, p.Kept) })
 		}
 	case list.Hold:
 		outcome, changes = queue.Divide(job.Finish()), append(changes, d.store())

@@ -1,0 +1,77 @@
+package digest
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"pepsi/internal/list"
+	"pepsi/internal/list/posting"
+	"pepsi/internal/mail/message"
+)
+
+// A form is a way to write an issue.
+type form int
+
+const (
+	mimeForm form = iota
+	plainForm
+)
+
+var (
+	composers = map[form]func(Issue) *message.Part{mimeForm: Issue.MIME, plainForm: Issue.Plain}
+	forms     = map[list.DeliveryMode]form{list.MIMEDigests: mimeForm, list.SummaryDigests: mimeForm, list.PlaintextDigests: plainForm}
+)
+
+// NoteReader writes on a post that a member waits for it in a digest, if that is so.
+func NoteReader(p *posting.Post, m list.Member) {
+	switch f, takes := forms[m.DeliveryMode]; {
+	case !takes || m.DeliveryStatus != list.Enabled:
+	case f == plainForm:
+		p.PlainReaders = append(p.PlainReaders, m.ID)
+	default:
+		p.MIMEReaders = append(p.MIMEReaders, m.ID)
+	}
+}
+
+// readers has the form that each member was last seen to take, by id.
+type readers map[int64]form
+
+func (r readers) note(mime, plain []int64) {
+	for _, id := range mime {
+		r[id] = mimeForm
+	}
+	for _, id := range plain {
+		r[id] = plainForm
+	}
+}
+
+func currentTakers(ctx context.Context, tx pgx.Tx, l *list.List) (readers, error) {
+	takers := readers{}
+	return takers, list.EachMember(ctx, tx, l, list.RoleMember, func(m list.Member) error {
+		if f, takes := forms[m.DeliveryMode]; takes {
+			takers[m.ID] = f
+		}
+		return nil
+	})
+}
+
+// audience returns who gets an issue, in the order of the roster. Those noted on its
+// posts get it even if they take no digests now, since they have had no other copy.
+func (e edition) audience(ctx context.Context, noted readers) (map[form][]posting.Recipient, error) {
+	if maps.Copy(noted, e.takers); len(noted) == 0 {
+		return nil, nil
+	}
+	members, err := list.MembersByID(ctx, e.tx, e.list, slices.Sorted(maps.Keys(noted)))
+	slices.SortFunc(members, func(a, b list.Member) int { return strings.Compare(a.Address, b.Address) })
+	audience := map[form][]posting.Recipient{}
+	for _, m := range members {
+		if f := noted[m.ID]; m.DeliveryStatus == list.Enabled {
+			audience[f] = append(audience[f], posting.NewRecipient(m))
+		}
+	}
+	return audience, err
+}

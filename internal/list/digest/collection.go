@@ -1,0 +1,58 @@
+package digest
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"pepsi/internal/list"
+)
+
+// The limits of an issue, which takes its first post however large that is.
+const (
+	maxBytes = 10_000_000 // many servers take little more
+	maxPosts = 1000
+)
+
+// collected is the posts that await list $1's digest. Its order keeps it to the index that has only those.
+const collected = `SELECT * FROM pepsi.kept_post WHERE list_key = $1 AND awaits_digest ORDER BY id`
+
+// collectedBytes fetches no message: PostgreSQL stores a length beside each.
+func collectedBytes(ctx context.Context, tx pgx.Tx, l *list.List) (size int64, err error) {
+	err = tx.QueryRow(ctx, `SELECT coalesce(sum(length(message)), 0) FROM (`+collected+`) post`, l.Key).Scan(&size)
+	return size, err
+}
+
+// nextPosts returns the oldest posts that fit an issue, and the readers noted on them.
+func nextPosts(ctx context.Context, tx pgx.Tx, l *list.List) (ids []int64, noted readers, err error) {
+	rows, _ := tx.Query(ctx, `
+		SELECT id, mime_readers, plain_readers FROM (
+			SELECT id, mime_readers, plain_readers, row_number() OVER so_far AS posts, sum(length(message)) OVER so_far AS bytes
+			FROM (`+collected+`) post WINDOW so_far AS (ORDER BY id)
+		) counted WHERE posts = 1 OR posts <= $2 AND bytes <= $3 ORDER BY id`, l.Key, maxPosts, maxBytes)
+	var (
+		id          int64
+		mime, plain []int64
+	)
+	noted = readers{}
+	_, err = pgx.ForEachRow(rows, []any{&id, &mime, &plain}, func() error {
+		ids = append(ids, id)
+		noted.note(mime, plain)
+		return nil
+	})
+	return ids, noted, err
+}
+
+func readPosts(ctx context.Context, tx pgx.Tx, ids []int64) ([][]byte, error) {
+	rows, _ := tx.Query(ctx, `SELECT message FROM pepsi.kept_post WHERE id = ANY($1) ORDER BY id`, ids)
+	return pgx.CollectRows(rows, pgx.RowTo[[]byte])
+}
+
+// release leaves of the posts only what the archive needs.
+func release(ctx context.Context, tx pgx.Tx, ids []int64) error {
+	_, err := tx.Exec(ctx, `
+		WITH unwanted AS (DELETE FROM pepsi.kept_post WHERE id = ANY($1) AND NOT archived)
+		UPDATE pepsi.kept_post SET awaits_digest = false, mime_readers = NULL, plain_readers = NULL
+		WHERE id = ANY($1) AND archived`, ids)
+	return err
+}

@@ -1,0 +1,96 @@
+package digest
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"pepsi/internal/cli"
+	"pepsi/internal/list"
+	"pepsi/internal/list/pipeline"
+	"pepsi/internal/list/template"
+	"pepsi/internal/mail/message"
+)
+
+// An Issue is all that a digest is written from. It has the list's present volume and number.
+type Issue struct {
+	List      *list.List
+	Templates template.Set
+	SiteOwner string
+	Date      time.Time
+	Posts     [][]byte
+}
+
+// title is a subject by which the rule "digests" knows a reply.
+func (i Issue) title() string {
+	return fmt.Sprintf("%s Digest, Vol %d, Issue %d", i.List.DisplayName, i.List.Volume, i.List.NextDigestNumber)
+}
+
+// parse returns posts that the caller may edit.
+func (i Issue) parse() []*message.Part {
+	posts := make([]*message.Part, len(i.Posts))
+	for n, raw := range i.Posts {
+		header, body := message.Split(raw)
+		var err error
+		if posts[n], err = message.Parse(header, body); err != nil { // one post must not stop the list
+			posts[n] = message.NewMessage(message.ParseHeader(header), message.NewText(string(body)))
+		}
+	}
+	return posts
+}
+
+func (i Issue) header(posts []*message.Part) *message.Header {
+	l, h, hops := i.List, new(message.Header), 0
+	for _, post := range posts {
+		hops = max(hops, list.Hops(post.Header))
+	}
+	h.Add("From", l.Address(list.Request))
+	h.Add("To", l.PostingAddress())
+	h.Add("Reply-To", l.PostingAddress())
+	h.SetText("Subject", i.title())
+	h.Add("Date", i.Date.Format(time.RFC1123Z))
+	h.Add("Message-ID", message.NewID(l.Host))
+	h.Add("Precedence", "list")
+	h.Add(list.VersionHeader, cli.Version)
+	h.Add(list.HopsHeader, strconv.Itoa(hops+1))
+	l.AddHeaders(h, true)
+	return h
+}
+
+// text returns "" for a blank template. It keeps the lines as they are, since the rule "digests" looks for the masthead's.
+func (i Issue) text(name template.Name) string {
+	text := template.Parse(i.Templates.Find(name, "").Body).Fill(template.Common(i.List, i.SiteOwner))
+	if strings.TrimSpace(text) == "" {
+		return ""
+	}
+	return text
+}
+
+// contents lists each post's subject and author.
+func (i Issue) contents(posts []*message.Part) string {
+	const width = 65
+	var out strings.Builder
+	out.WriteString("In this issue:\n")
+	for n, post := range posts {
+		words := strings.Fields(pipeline.BareSubject(i.List, post.Header))
+		if from := post.Header.Mailboxes("From"); len(from) > 0 {
+			words = append(words, "("+cmp.Or(from[0].Name, from[0].Address)+")")
+		}
+		number := fmt.Sprintf("%4d.", n+1)
+		out.WriteString("\n" + number)
+		column := len(number)
+		for _, word := range words {
+			length := len(" ") + utf8.RuneCountInString(word)
+			if column > len(number) && column+length > width {
+				out.WriteString("\n" + strings.Repeat(" ", len(number)))
+				column = len(number)
+			}
+			out.WriteString(" " + word)
+			column += length
+		}
+	}
+	return out.String() + "\n"
+}

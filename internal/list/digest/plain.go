@@ -1,0 +1,76 @@
+package digest
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"pepsi/internal/list/template"
+	"pepsi/internal/mail/address"
+	"pepsi/internal/mail/message"
+)
+
+// The lines at which programs take an RFC 1153 digest apart.
+var preambleEnd, separator = strings.Repeat("-", 70), strings.Repeat("-", 30)
+
+// Plain returns the issue as one text (RFC 1153).
+func (i Issue) Plain() *message.Part {
+	posts := i.parse()
+	var p page
+	p.write(i.text(template.Masthead))
+	p.write(i.text(template.DigestHeader))
+	p.write(i.contents(posts))
+	p.rule(preambleEnd)
+	for n, post := range posts {
+		p.write(fmt.Sprintf("Message: %d\n", n+1) + shownFields(post.Header))
+		p.write(shownBody(post))
+		p.rule(separator)
+	}
+	if footer := i.text(template.DigestFooter); footer != "" {
+		p.write("Subject: Digest footer")
+		p.write(footer)
+		p.rule(separator)
+	}
+	end := "End of " + i.title()
+	p.WriteString(end + "\r\n" + strings.Repeat("*", utf8.RuneCountInString(end)) + "\r\n")
+	return message.NewMessage(i.header(posts), p.part())
+}
+
+// A page is blocks of text, each followed by a blank line.
+type page struct{ strings.Builder }
+
+func (p *page) rule(line string) { p.WriteString(line + "\r\n\r\n") }
+
+// write adds a block, in which no line can pass for a rule.
+func (p *page) write(text string) {
+	text = strings.TrimRightFunc(strings.Map(printable, text), unicode.IsSpace)
+	if text == "" {
+		return
+	}
+	for line := range strings.Lines(string(message.Normalize([]byte(text)))) {
+		if bare := strings.TrimRightFunc(line, unicode.IsSpace); bare == separator || bare == preambleEnd {
+			line = " " + line[1:]
+		}
+		p.WriteString(line)
+	}
+	p.WriteString("\r\n")
+}
+
+func printable(r rune) rune {
+	if unicode.IsControl(r) && r != '\t' && r != '\r' && r != '\n' {
+		return ' '
+	}
+	return r
+}
+
+// part leaves the text unencoded if it can, for programs that know no MIME.
+// [message.NewText] would encode it for its hyphens, which only matter in a multipart.
+func (p *page) part() *message.Part {
+	text := []byte(p.String())
+	if !address.IsASCII(p.String()) || !message.FitsSMTP(text) {
+		return message.NewText(p.String())
+	}
+	part, _ := message.Parse([]byte("Content-Type: text/plain; charset=us-ascii\r\n"), text) // it has no parts to be too many
+	return part
+}
