@@ -1,9 +1,15 @@
 // Package bounce reads the reports of mail systems, and tells a dead address
 // from a refused message.
+//
+// Only the mail system's own words are evidence, never the message that it
+// returns. In doubt an address is not called dead.
 package bounce
 
 import (
+	"cmp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"pepsi/internal/mail/message"
 )
@@ -32,10 +38,69 @@ type Failure struct {
 	Diagnostic string // one line of valid UTF-8, of at most 300 characters
 }
 
+// What lies past these limits is not read.
+const (
+	maxText       = 64 << 10 // bytes of a report's text, and of its status fields
+	maxEvidence   = 4 << 10  // bytes about one recipient
+	maxRecipients = 200
+	maxDiagnostic = 300 // characters
+)
+
 // Read returns what a bounce says of each recipient that it names, or nil for
 // other mail, such as a vacation reply or an abuse report.
 func Read(envelopeFrom string, m *message.Part) []Failure {
-	return nil
+	r := open(m)
+	entries := r.entries()
+	if !isBounce(envelopeFrom, m, r, len(entries) > 0) {
+		return nil
+	}
+	if len(entries) == 0 {
+		entries = proseEntries(m.Header, r.prose)
+	}
+	passages := passagesAbout(entries, r.prose)
+	failures := make([]Failure, len(entries))
+	for i, e := range entries {
+		failures[i] = e.judge(passages[i])
+	}
+	return failures
+}
+
+// entry is what a report states of one recipient (RFC 3464 section 2.3). Any field may be empty.
+type entry struct {
+	recipient, action, status, diagnostic string
+}
+
+// judge goes by the diagnostic, and by the passage of prose about the recipient where that says nothing.
+func (e entry) judge(passage string) Failure {
+	diagnostic := cmp.Or(clip(e.diagnostic, maxEvidence), tellingLines(passage))
+	// The remote server's code comes first: the reporter's is often a guess from the reply's three digits.
+	status := statusIn(diagnostic, e.status)
+	f := Failure{Recipient: e.recipient, Status: status, Diagnostic: oneLine(diagnostic)}
+	switch {
+	case e.action == "delayed":
+		f.Verdict = Delayed
+	case slices.Contains([]string{"delivered", "deliverable", "relayed", "expanded"}, e.action):
+		f.Verdict = Delivered
+	case beforeRecipient.MatchString(passage):
+		f.Verdict = Refused
+	default:
+		if f.Verdict = cause(status, diagnostic); f.Verdict == "" {
+			f.Verdict = cmp.Or(cause(status, passage), Refused)
+		}
+	}
+	return f
+}
+
+// clip cuts text to at most n bytes of valid UTF-8.
+func clip(text string, n int) string { return strings.ToValidUTF8(text[:min(len(text), n)], "") }
+
+func oneLine(text string) string {
+	words := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	line := []rune(strings.Join(words, " "))
+	if len(line) > maxDiagnostic {
+		line = append(line[:maxDiagnostic-1], '…')
+	}
+	return string(line)
 }
 
 var byGravity = []Verdict{Delivered, Delayed, Refused, Dead}

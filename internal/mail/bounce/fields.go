@@ -1,0 +1,92 @@
+package bounce
+
+import (
+	"cmp"
+	"encoding/json"
+	"regexp"
+	"strings"
+
+	"pepsi/internal/mail/message"
+)
+
+// entries returns what the report states in a form meant for programs. Some
+// systems put the status fields in the text, and so does broken MIME.
+func (r report) entries() []entry {
+	if entries := amazonEntries(r.prose); len(entries) > 0 {
+		return entries
+	}
+	return statusEntries(cmp.Or(r.fields, r.prose))
+}
+
+var statusField = regexp.MustCompile(`^([A-Za-z][A-Za-z-]*)\s*:\s*(.*)`)
+
+// statusEntries reads the fields of RFC 3464, though the empty lines between
+// recipients be missing or a continuation line not indented.
+func statusEntries(text string) (entries []entry) {
+	fields, last := map[string][]string{}, ""
+	value := func(name string) string { return strings.Join(fields[name], " ") }
+	finish := func() {
+		original, final := value("original-recipient"), value("final-recipient")
+		if original+final != "" && value("action")+value("status") != "" && len(entries) < maxRecipients {
+			action, _, _ := strings.Cut(strings.ToLower(value("action")), " ")
+			entries = append(entries, entry{
+				// The original is the address that we know; the final one may be where it forwards to.
+				recipient: cmp.Or(mailbox(untyped(original)), mailbox(untyped(final))),
+				action:    action, status: value("status"), diagnostic: untyped(value("diagnostic-code")),
+			})
+		}
+		clear(fields)
+	}
+	for line := range strings.Lines(text) {
+		switch field := statusField.FindStringSubmatch(line); {
+		case strings.TrimSpace(line) == "":
+			if last = ""; value("action") != "" {
+				finish()
+			}
+		case field != nil:
+			if last = strings.ToLower(field[1]); fields[last] != nil {
+				finish()
+			}
+			fields[last] = []string{strings.TrimSpace(field[2])}
+		case last != "":
+			fields[last] = append(fields[last], strings.TrimSpace(line))
+		}
+	}
+	finish()
+	return entries
+}
+
+var valueType = regexp.MustCompile(`^[\w-]+\s*;\s*`)
+
+// untyped removes the type from a value such as "rfc822; anne@example.org".
+func untyped(value string) string { return valueType.ReplaceAllString(strings.TrimSpace(value), "") }
+
+// mailbox returns the first valid address in a value, or "".
+func mailbox(value string) string {
+	if boxes := message.ParseMailboxes(value); len(boxes) > 0 {
+		return boxes[0].Address
+	}
+	return ""
+}
+
+// amazonEntries reads a bounce notification of Amazon SES: JSON, perhaps as the Message of more JSON.
+func amazonEntries(text string) (entries []entry) {
+	var notification struct {
+		Message string
+		Bounce  struct {
+			BouncedRecipients []struct{ EmailAddress, Action, Status, DiagnosticCode string }
+		}
+	}
+	text = strings.ReplaceAll(text, "!\n ", "") // how sendmail breaks a long line
+	if json.NewDecoder(strings.NewReader(text)).Decode(&notification) != nil {
+		return nil
+	}
+	if notification.Message != "" && json.Unmarshal([]byte(notification.Message), &notification) != nil {
+		return nil
+	}
+	recipients := notification.Bounce.BouncedRecipients
+	for _, r := range recipients[:min(len(recipients), maxRecipients)] {
+		entries = append(entries, entry{mailbox(r.EmailAddress), r.Action, r.Status, untyped(r.DiagnosticCode)})
+	}
+	return entries
+}
