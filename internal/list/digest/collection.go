@@ -14,8 +14,9 @@ const (
 	maxPosts = 1000
 )
 
-// collected is the posts that await list $1's digest. Its order keeps it to the index that has only those.
-const collected = `SELECT * FROM pepsi.kept_post WHERE list_key = $1 AND awaits_digest ORDER BY id`
+// collected is the posts that await list $1's digest. With a range for the
+// key, only the index that leaves out the archive has this order, whatever the statistics say.
+const collected = `SELECT * FROM pepsi.kept_post WHERE list_key BETWEEN $1 AND $1 AND awaits_digest ORDER BY list_key, id`
 
 // collectedBytes fetches no message: PostgreSQL stores a length beside each.
 func collectedBytes(ctx context.Context, tx pgx.Tx, l *list.List) (size int64, err error) {
@@ -28,7 +29,7 @@ func nextPosts(ctx context.Context, tx pgx.Tx, l *list.List) (ids []int64, noted
 	rows, _ := tx.Query(ctx, `
 		SELECT id, mime_readers, plain_readers FROM (
 			SELECT id, mime_readers, plain_readers, row_number() OVER so_far AS posts, sum(length(message)) OVER so_far AS bytes
-			FROM (`+collected+`) post WINDOW so_far AS (ORDER BY id)
+			FROM (`+collected+`) post WINDOW so_far AS (ORDER BY list_key, id)
 		) counted WHERE posts = 1 OR posts <= $2 AND bytes <= $3 ORDER BY id`, l.Key, maxPosts, maxBytes)
 	var (
 		id          int64
