@@ -50,17 +50,32 @@ const (
 // other mail, such as a vacation reply or an abuse report.
 func Read(envelopeFrom string, m *message.Part) []Failure {
 	r := open(m)
-	entries := r.entries()
-	if !isBounce(envelopeFrom, m, r, len(entries) > 0) {
+	if !r.isBounce(envelopeFrom) {
 		return nil
 	}
-	if len(entries) == 0 {
-		entries = proseEntries(m.Header, r.prose)
+	failures := r.failures()
+	// A gateway may wrap a report in a notice of its own that says nothing.
+	if f := failures[0]; len(failures) == 1 && f.Recipient == "" && cause(f.Status, r.prose) == "" {
+		if inner := r.wrapped(); inner != nil {
+			return open(inner).failures()
+		}
 	}
-	passages := passagesAbout(entries, r.prose)
+	return failures
+}
+
+// failures returns at least one, though the report name nobody.
+func (r report) failures() []Failure {
+	entries := r.entries
+	switch {
+	case len(entries) == 0:
+		entries = r.proseEntries()
+	case len(entries) == 1 && entries[0].recipient == "":
+		entries[0].recipient = r.proseEntries()[0].recipient
+	}
+	sender := mailbox(r.Header.Get("To"))
 	failures := make([]Failure, len(entries))
-	for i, e := range entries {
-		failures[i] = e.judge(passages[i])
+	for i, passage := range passagesAbout(entries, r.prose) {
+		failures[i] = entries[i].judge(passage, sender)
 	}
 	return failures
 }
@@ -70,24 +85,32 @@ type entry struct {
 	recipient, action, status, diagnostic string
 }
 
-// judge goes by the diagnostic, and by the passage of prose about the recipient where that says nothing.
-func (e entry) judge(passage string) Failure {
+// judge goes by the diagnostic, and where that says nothing by the passage of
+// prose about the recipient. The sender is that of the message that bounced.
+func (e entry) judge(passage, sender string) Failure {
 	diagnostic := cmp.Or(clip(e.diagnostic, maxEvidence), tellingLines(passage))
 	// The remote server's code comes first: the reporter's is often a guess from the reply's three digits.
 	status := statusIn(diagnostic, e.status)
 	f := Failure{Recipient: e.recipient, Status: status, Diagnostic: oneLine(diagnostic)}
+	named, bare := addressInReply(diagnostic)
+	isRecipient := strings.EqualFold(named, e.recipient)
 	switch {
 	case e.action == "delayed":
 		f.Verdict = Delayed
 	case slices.Contains([]string{"delivered", "deliverable", "relayed", "expanded"}, e.action):
 		f.Verdict = Delivered
-	case beforeRecipient.MatchString(passage):
+	case beforeRecipient.MatchString(passage), named != "" && !isRecipient && strings.EqualFold(named, sender):
 		f.Verdict = Refused
 	default:
-		if f.Verdict = cause(status, diagnostic); f.Verdict == "" {
-			f.Verdict = cmp.Or(cause(status, passage), Refused)
-		}
+		f.Verdict = cause(status, diagnostic)
 	}
+	if f.Verdict == "" {
+		f.Verdict = cause(status, passage)
+	}
+	if f.Verdict == "" && isRecipient && bare {
+		f.Verdict = Dead
+	}
+	f.Verdict = cmp.Or(f.Verdict, Refused)
 	return f
 }
 

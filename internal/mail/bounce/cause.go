@@ -8,13 +8,14 @@ import (
 // cause says whether a failure is about the address or not, or "" if neither status nor text tells.
 func cause(status, text string) Verdict {
 	code := statusVerdict(status)
+	stated := strings.Contains(text, status) // by the server, and not guessed by the reporter
 	text = status + " " + bareWords(text)
 	switch unwanted := aboutMessage.MatchString(text); {
 	case code == Refused, aboutSender.MatchString(text):
 		return Refused
 	case aboutAddress.MatchString(text) && (code == Dead || !unwanted):
 		return Dead
-	case unwanted, denial.MatchString(text):
+	case unwanted, denial.MatchString(text) && (code != Dead || !stated):
 		return Refused
 	case code == Dead, !strings.HasPrefix(status, "4") && hintAtAddress.MatchString(text):
 		return Dead
@@ -32,7 +33,7 @@ var (
 		`unknown address error`,                                        // IronPort's wrapper for any reply
 		`\b(may|might|possibl[ey]|perhaps|if|make sure)\b[^.;:()<\d]*`, // guesses and advice
 	}, "|"))
-	punctuation = strings.NewReplacer("n't", " not", "n’t", " not", "_", " ", `"`, " ", "(", " ", ")", " ", "[", " ", "]", " ")
+	punctuation = strings.NewReplacer("n't", " not", "n’t", " not", "doesnt", "does not", "cannot", "can not", "_", " ", `"`, " ", "(", " ", ")", " ", "[", " ", "]", " ")
 )
 
 // bareWords puts a text in the form that the phrases expect: lower case, one line, and no noise.
@@ -48,7 +49,7 @@ var beforeRecipient = anyOf(
 )
 
 const (
-	who   = `(user|recipient|mail ?box|account|address(ee)?|alias|local[- ]part|e-?mail|rcpt)(s| name| id)?`
+	who   = `(user|recipient|mail ?box|account|address(ee)?|alias|local[- ]part|e-?mail|rcpt)(s| name| ?id)?`
 	where = `(host|domain)( ?name)?`
 	is    = `( (is|was|are|has been|has|have been|now|currently|permanently))* `
 )
@@ -64,30 +65,33 @@ var (
 		`absender|expéditeur (inconnu|invalide|refusé)|emetteur invalide`,
 	)
 	aboutMessage = phrases(
-		`spam|junk|unsolicited|\bu[bc]e\b|virus|malware|phish|content (filter|reject)|attachment`,
+		`spam|junk|unsolicited|\bu[bc]e\b|virus|malware|phish|content (filter|reject)|attachment (type|name|not)|not accept delivery`,
+		`\b(blocked|banned)\b|unauthori[sz]ed (connection|ip)`,
 		`\b(spf|dkim|dmarc|tls|starttls)\b|authenticat|reputation|(black|block|gr[ae]y|deny)[- ]?list|\b(rbl|dnsbl)\b|connector`,
 		`too (large|big|long for|many (conn|mess|recip|hops))|size (limit|exceed)|(message|mail) size|\brate\b|\bloop`,
 		`zu groß|trop volumineux|спам|迷惑メール|サイズ|垃圾邮件`,
 	)
 	aboutAddress = phrases(
 		`(unknown|no such|invalid|illegal|bad|non-?existent|unroute?able|inactive|disabled)( or \w+)?`+
-			`( (local|virtual|destination|mail|e-?mail|system))* (`+who+`|`+where+`)\b`,
+			`( (local|virtual|destination|final|delivery|to|mail|e-?mail|system))* (`+who+`|`+where+`)\b`,
 		`(`+who+`|`+where+`)[:,.]*`+is+`(unknown|invalid|not (found|known|valid|recogni[sz]ed|exist|listed|registered|active|in use))`,
 		who+is+`(disabled|deactivated|inactive|suspended|expired|closed|deleted|removed|discontinued|terminated|moved|frozen)`,
-		`(`+who+`|`+where+`|list)\b[^.]{0,40}(not exist|no longer (exists?|valid|active|available|in use|on )|could not be found)`,
-		`no (mail ?box|account|user)\b|not have an? (\S+ )?account|not (our customer|a (valid|known) `+who+`)`,
-		`not (listed|found) in (the )?(domino|public|name|directory)|recip(ient)? ?not ?found|no such person`,
+		`(`+who+`|`+where+`|list)\b[^.]{0,40}(not exist|no longer (exists?|valid|active|available|in use|on |accepts)|not be (found|located))`,
+		`no (mail ?box|account|user)\b|not have an? (\S+ )?account|not (our (customer|user)|a (valid|known) `+who+`)`,
+		`not (listed|found) in (the )?(\w+ )?(domino|public|name|directory|address book)|recip(ient)? ?not ?found|no such person`,
+		`(not|unable to|failed to) (find|locate) (the |a |any |that )?(`+who+`|`+where+`)\b|was not found at`,
 		`5\.4\.1 .*recipient address rejected`, // Exchange Online, for an address not in its directory
 		// The mailbox is full.
 		`(mail ?box|mail ?folder|inbox|account)`+is+`(full|over)|over ?(the |its |disk )?quota|quota`+is+`(exceeded|full)`,
-		`exceed(s|ed) (\w+ ){0,2}quota|out of storage`,
+		`exceed(s|ed) (\w+ ){0,2}quota|mailbox exceed|out of storage`,
 		// The domain takes no mail.
-		`(no|not find (a|any)) (valid )?(mx|mail exchanger|host named)|null mx|nxdomain|mx records point to non`,
-		where+is+`((does )?not (accept (e-?)?mail$|reachable)|accepts no mail)`,
+		`(no|not find (a|any)) (valid )?(mx|mail exchanger)|null ?mx|nxdomain|mx records point to non|indicated no smtp service`,
+		`lookup of had no relevant answers|address lookups failed permanently`,
+		where+is+`((does )?not ((accept|receive) (any )?(e-?)?mail(\.|$)|reachable)|accepts no mail)`,
 		`the mail server could not deliver mail to`, // cPanel's words for "unrouteable address"
 
 		`(benutzer|empfänger|postfach|adresse)\S* (ist |wurde )?(unbekannt|nicht (gefunden|vorhanden|bekannt)|existiert nicht|voll)`,
-		`unbekannter (benutzer|empfänger)`,
+		`unbekannter (benutzer|empfänger)|nicht im \S*(verzeichnis|adressbuch)|(non|pas) (répertorié|trouvé) dans`,
 		`(utilisateur|destinataire|adresse|compte) (est )?(inconnu|invalide|introuvable|inexistant|désactivé)|bo[iî]te.{0,20} pleine`,
 		`(usuario|destinatario|dirección|buzón|utente|indirizzo|casella) (desconocid|no existe|inexistente|llen|sconosciut|inesistente|piena)`,
 		`(пользователь|адрес|ящик) (не найден|не существует|переполнен)|нет такого (пользователя|адреса)`,
@@ -96,12 +100,13 @@ var (
 	)
 	// denial gives no reason, but outranks a code: sendmail reports any 550 to RCPT as 5.1.1.
 	denial = phrases(
-		`^5\.7\.|denied|blocked|banned|polic(y|ies)|prohibited|relay(ing)? (not|access)|(not|unable) (to )?relay`,
-		`not (allowed|permitted|authori[sz]ed|accept delivery)`,
+		`^5\.7\.|denied|polic(y|ies)|prohibited|relay(ing)? (not|access)|(not|unable) (to )?relay`,
+		`not (allowed|permitted|authori[sz]ed)`,
 	)
 	// hintAtAddress counts only in a permanent failure of which nothing else is known.
 	hintAtAddress = phrases(
-		who + is + `(unavailable|not (available|local))|address rejected\W*$|no valid recipient|unroute?able`,
+		who+is+`(unavailable|not (available|local))|(address|recipient) rejected\W*$|no valid recipient`,
+		`unroute?able|undeliverable address|name or service not known|host lookup fail`,
 	)
 )
 

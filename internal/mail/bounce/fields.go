@@ -9,15 +9,6 @@ import (
 	"pepsi/internal/mail/message"
 )
 
-// entries returns what the report states in a form meant for programs. Some
-// systems put the status fields in the text, and so does broken MIME.
-func (r report) entries() []entry {
-	if entries := amazonEntries(r.prose); len(entries) > 0 {
-		return entries
-	}
-	return statusEntries(cmp.Or(r.fields, r.prose))
-}
-
 var statusField = regexp.MustCompile(`^([A-Za-z][A-Za-z-]*)\s*:\s*(.*)`)
 
 // statusEntries reads the fields of RFC 3464, though the empty lines between
@@ -27,7 +18,8 @@ func statusEntries(text string) (entries []entry) {
 	value := func(name string) string { return strings.Join(fields[name], " ") }
 	finish := func() {
 		original, final := value("original-recipient"), value("final-recipient")
-		if original+final != "" && value("action")+value("status") != "" && len(entries) < maxRecipients {
+		stated := value("diagnostic-code") != "" || original+final != "" && value("action")+value("status") != ""
+		if stated && len(entries) < maxRecipients {
 			action, _, _ := strings.Cut(strings.ToLower(value("action")), " ")
 			entries = append(entries, entry{
 				// The original is the address that we know; the final one may be where it forwards to.

@@ -4,11 +4,11 @@ import (
 	"strings"
 
 	"pepsi/internal/mail/autoreply"
-	"pepsi/internal/mail/message"
 )
 
 var (
-	systemSender = anyOf(`mail(er)?[-_. ]?(daemon|delivery)`, `post[-_]?master`, `administrator|sysadmin`)
+	systemSender = anyOf(`mail(er)?[-_. ]?(daemon|delivery)`, `post[-_]?master`, `system administrator`)
+	roleSender   = anyOf(`\b(no|do[-_]?not)[-_]?reply`, `administrator|sysadmin`)
 	replySubject = anyOf(`^(re|aw|fwd?|wg|tr)\s*:`)
 	// reportSubject is anchored, since a vacation reply repeats the post's subject after its own words.
 	reportSubject = anyOf(`^\W*(` + strings.Join([]string{
@@ -30,27 +30,26 @@ var (
 
 // isBounce looks for the marks of a mail system. Words alone are none: a
 // person or a vacation reply may well say that an address does not exist.
-func isBounce(envelopeFrom string, m *message.Part, r report, hasEntries bool) bool {
-	subject := m.Header.Text("Subject")
-	if m.MediaType() == "multipart/report" {
-		switch reportType := strings.ToLower(m.Param("report-type")); {
-		case hasEntries:
-			return true
+func (r report) isBounce(envelopeFrom string) bool {
+	if r.MediaType() == "multipart/report" {
+		switch reportType := strings.ToLower(r.Param("report-type")); {
 		case reportType != "" && !strings.HasSuffix(reportType, "delivery-status"): // abuse, or a read receipt
 			return false
+		case r.entries != nil:
+			return true
 		}
 	}
-	if replySubject.MatchString(subject) || autoreply.HasVacationSubject(m.Header) {
+	subject := clip(r.Header.Text("Subject"), maxEvidence)
+	if replySubject.MatchString(subject) || autoreply.HasVacationSubject(r.Header) {
 		return false
 	}
-	system := systemSender.MatchString(envelopeFrom + " " + m.Header.Get("From"))
-	null, titled := envelopeFrom == "", reportSubject.MatchString(subject)
-	switch {
-	case r.fields != "", m.Header.Has("X-Failed-Recipients"), titled && (system || null), hasEntries && (system || null):
-		return true
-	case hasEntries && strings.HasPrefix(r.prose, "{"):
-		return true
-	}
-	undelivered, coded := saysUndelivered.MatchString(r.prose), replyCode.MatchString(r.prose)
-	return system && (undelivered || coded) || undelivered && coded && (null || titled)
+	senders := clip(envelopeFrom+" "+r.Header.Text("From"), maxEvidence)
+	system := systemSender.MatchString(senders)
+	program := system || roleSender.MatchString(senders) ||
+		autoreply.IsAutomatic(autoreply.Mail{EnvelopeFrom: envelopeFrom, Header: r.Header})
+	titled, undelivered, coded := reportSubject.MatchString(subject), saysUndelivered.MatchString(r.prose), replyCode.MatchString(r.prose)
+	return r.Header.Has("X-Failed-Recipients") ||
+		system && (undelivered || coded) ||
+		program && (titled || r.entries != nil || undelivered && coded) ||
+		titled && (r.entries != nil || undelivered && coded)
 }

@@ -15,10 +15,16 @@ var (
 	anyAddress = regexp.MustCompile(addressPattern)
 	// listedAddress starts its line, or follows a word that makes it a recipient.
 	listedAddress = regexp.MustCompile(`(?im)(?:^[^\pL\pN\n]*|^[45]\d\d [\d. ]*|` +
-		`(?:deliver\w*(?: \w+){0,2} (?:to|for)|rcpt to|recipients?(?: address)?|user|account|failed|unknown)[: ]+)` +
+		`(?:deliver\w*(?: \w+){0,2} (?:to|for)|rcpt to|recipients?(?: address)?|user(?:id)?|host|account|failed|unknown|errors)[: ]+)` +
 		`[<\["]?(` + addressPattern + `)`)
 	// replyCode is an SMTP reply's, or an enhanced status code in the company that makes it one.
-	replyCode = regexp.MustCompile(`(?m)(?:^\s*|[:;<>(\["']\s*)(?:4[25]\d|5[0-7]\d)(?:[ :-]|$)|[#(][45]\.\d\.\d`)
+	replyCode = anyOf(
+		`(?m:^|[:;<>(\["']|said|error|code)[ \t]*(4[25]\d|5[0-7]\d)([ :-]+(\D|\d+\.)|(?m:$))`, // but no telephone number
+		`((?m:^)|[#(:]|\b[45]\d\d)[ \t-]*[45]\.\d\.\d{1,3}([^\d.]|$)`,
+	)
+	// namingReply is a permanent reply that starts with an address, and perhaps says no more than no.
+	namingReply = regexp.MustCompile(`(?i)\b5\d\d[ -](?:5\.\d\.\d+ )?<?(` + addressPattern + `)>?` +
+		`([.:, ]+(?:is )?(?:rejected|unknown|invalid|not found|does not exist)\W*$)?`)
 
 	stillTrying = anyOf(
 		`warning\s+(message\s+)?only|only\s+a\s+(warning|temporary)|has\s+not\s+yet\s+been\s+delivered`,
@@ -29,12 +35,12 @@ var (
 )
 
 // proseEntries returns an entry for each recipient that a report names, or one with no recipient.
-func proseEntries(h *message.Header, prose string) (entries []entry) {
+func (r report) proseEntries() (entries []entry) {
 	action := "failed"
 	switch {
-	case stillTrying.MatchString(prose):
+	case stillTrying.MatchString(r.prose):
 		action = "delayed"
-	case succeeded.MatchString(prose) && !saysUndelivered.MatchString(prose):
+	case succeeded.MatchString(r.prose) && !saysUndelivered.MatchString(r.prose):
 		action = "delivered"
 	}
 	seen := map[string]bool{}
@@ -44,22 +50,30 @@ func proseEntries(h *message.Header, prose string) (entries []entry) {
 			entries = append(entries, entry{recipient: addr, action: action})
 		}
 	}
-	for _, failed := range h.Mailboxes("X-Failed-Recipients") {
+	for _, failed := range message.ParseMailboxes(clip(strings.Join(r.Header.Values("X-Failed-Recipients"), ","), maxText)) {
 		add(failed.Address)
 	}
 	if len(entries) > 0 {
 		return entries
 	}
-	for _, party := range h.Mailboxes("From", "To") {
+	for _, party := range r.Header.Mailboxes("From", "To") {
 		seen[address.Canonical(party.Address)] = true
 	}
-	for _, match := range listedAddress.FindAllStringSubmatch(prose, -1) {
+	for _, match := range listedAddress.FindAllStringSubmatch(r.prose, -1) {
 		add(match[1])
 	}
 	if len(entries) == 0 {
 		return []entry{{action: action}}
 	}
 	return entries
+}
+
+// addressInReply returns the address that a reply is about, and whether it is turned away with no further word.
+func addressInReply(diagnostic string) (addr string, bare bool) {
+	if match := namingReply.FindStringSubmatch(diagnostic); match != nil {
+		return match[1], match[2] != ""
+	}
+	return "", false
 }
 
 // passagesAbout shares the prose out among the entries. A recipient's passage runs
@@ -85,7 +99,9 @@ func passagesAbout(entries []entry, prose string) []string {
 	}
 	passages := make([]string, len(entries))
 	for i, e := range entries {
-		passages[i] = clip(texts[strings.ToLower(e.recipient)].String(), maxEvidence)
+		text := texts[strings.ToLower(e.recipient)]
+		passages[i] = clip(text.String(), maxEvidence)
+		text.Reset() // no text is judged twice, however often a recipient is listed
 	}
 	return passages
 }
@@ -100,8 +116,12 @@ func tellingLines(passage string) string {
 		p := paragraphs[i]
 		return p[strings.LastIndexByte(p[:replyCode.FindStringIndex(p)[0]], '\n')+1:]
 	}
-	if i := slices.IndexFunc(paragraphs, func(p string) bool { return cause("", p) != "" }); i >= 0 {
-		return paragraphs[i]
+	// What comes before the first address is more often a greeting than a reason.
+	first := max(0, slices.IndexFunc(paragraphs, anyAddress.MatchString))
+	for _, p := range slices.Concat(paragraphs[first:], paragraphs[:first]) {
+		if cause("", p) != "" {
+			return p
+		}
 	}
-	return strings.Join(paragraphs[max(0, slices.IndexFunc(paragraphs, anyAddress.MatchString)):], " ")
+	return strings.Join(paragraphs[first:], " ")
 }

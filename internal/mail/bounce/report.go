@@ -1,6 +1,7 @@
 package bounce
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -10,22 +11,23 @@ import (
 	"pepsi/internal/mail/message"
 )
 
-// report is a mail system's own words, in lines that end in LF.
+// report is what may be a bounce.
 type report struct {
-	prose  string // for people
-	fields string // the delivery-status part, if there is one
+	*message.Part
+	text    string  // its first text, in lines that end in LF
+	prose   string  // the text less what it repeats of the returned message
+	entries []entry // what it states for programs
 }
 
 // open reads the first text alone, since a later one may be the returned message.
 func open(m *message.Part) report {
-	var r report
-	var plain, html string
+	var fields, plain, html string
 	var visit func(p *message.Part, returned bool) bool
 	visit = func(p *message.Part, returned bool) bool {
 		switch mediaType := p.MediaType(); {
 		case strings.HasSuffix(mediaType, "delivery-status"):
-			if r.fields == "" {
-				r.fields = text(p)
+			if fields == "" {
+				fields = text(p)
 			}
 		case strings.HasPrefix(mediaType, "message/"):
 			return true
@@ -45,8 +47,30 @@ func open(m *message.Part) report {
 	if plain == "" {
 		plain = clip(htmltext.Render(html), maxText)
 	}
-	r.prose = ownWords(plain)
+	r := report{Part: m, text: plain, entries: amazonEntries(plain)}
+	if r.entries == nil {
+		r.prose = ownWords(plain)
+		// Some systems put the status fields in the text, and so does broken MIME.
+		r.entries = statusEntries(cmp.Or(fields, r.prose))
+	}
 	return r
+}
+
+// wrapped returns the mail system's report that r encloses or quotes whole, or nil.
+func (r report) wrapped() *message.Part {
+	var inner *message.Part
+	if at := strings.Index(r.text, "\nFrom MAILER-DAEMON "); at >= 0 {
+		inner, _ = message.Parse(message.Split([]byte(r.text[at+1:])))
+	}
+	for _, p := range r.Children {
+		if inner == nil && p.MediaType() == "message/rfc822" && len(p.Children) > 0 {
+			inner = p.Children[0]
+		}
+	}
+	if inner == nil || inner.MediaType() != "multipart/report" || inner.Header.Has("List-Id") {
+		return nil
+	}
+	return inner
 }
 
 func text(p *message.Part) string {
@@ -79,20 +103,22 @@ var (
 func ownWords(text string) string {
 	var own strings.Builder
 	named := false      // some line has named an address
+	inHeader := false   // the last line was a field, and not indented
 	subjectIndent := -1 // of the last line, if it was part of the subject
 	for line := range strings.Lines(text) {
 		line = strings.TrimRight(line, " \t\n")
 		indent := len(line) - len(strings.TrimLeft(line, " \t"))
-		if subjectIndent >= 0 && indent > subjectIndent && !replyCode.MatchString(line) {
-			continue
+		if subjectIndent >= 0 && indent >= max(subjectIndent, 1) {
+			continue // the subject is wrapped
 		}
-		subjectIndent = -1
-		echoed := echoedField.MatchString(line)
-		if startOfOriginal.MatchString(line) || echoed && named && indent == 0 {
+		echoed, subject := echoedField.MatchString(line), echoedSubject.FindStringIndex(line)
+		isField := indent == 0 && (echoed || subject != nil && subject[0] == 0)
+		if startOfOriginal.MatchString(line) || named && inHeader && isField {
 			break
 		}
-		if at := echoedSubject.FindStringIndex(line); at != nil {
-			line, subjectIndent = line[:at[0]], indent
+		inHeader, subjectIndent = isField, -1
+		if subject != nil {
+			line, subjectIndent = line[:subject[0]], indent
 		}
 		if !echoed {
 			own.WriteString(line + "\n")
