@@ -1,6 +1,7 @@
 package autoreply
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -27,5 +28,6 @@ var vacationSubject = regexp.MustCompile(`(?i)^(auto:|[\[(*【]*(` + strings.Joi
 // HasVacationSubject reports whether the subject starts with the label of a
 // vacation responder, which for some of them is their only mark.
 func HasVacationSubject(h *message.Header) bool {
-	return vacationSubject.MatchString(strings.Join(strings.Fields(h.Text("Subject")), " "))
+	start := fmt.Sprintf("%.100s", h.Text("Subject"))
+	return vacationSubject.MatchString(strings.Join(strings.Fields(start), " "))
 }
