@@ -6,9 +6,11 @@
 CREATE TABLE pepsi.list_domain (
     host         text COLLATE "C" PRIMARY KEY,
     description  text NOT NULL DEFAULT '',
-    alias_domain text NOT NULL DEFAULT '',
+    alias_domain text COLLATE "C" NOT NULL DEFAULT '',
     created_at   timestamptz NOT NULL DEFAULT now()
 );
+
+CREATE INDEX list_domain_by_alias ON pepsi.list_domain (alias_domain);
 
 CREATE TABLE pepsi.list (
     key                 bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY, -- never reused, as an id can be
@@ -50,7 +52,7 @@ CREATE TABLE pepsi.domain_owner (
 -- An address belongs to the site, and outlives its memberships.
 CREATE TABLE pepsi.address (
     email          text COLLATE "C" PRIMARY KEY,
-    original_email text COLLATE "C" NOT NULL, -- as subscribed, which is where mail goes
+    original_email text COLLATE "C" NOT NULL, -- as subscribed
     display_name   text NOT NULL DEFAULT '',
     user_id        bigint REFERENCES pepsi.list_user ON DELETE CASCADE,
     is_preferred   boolean NOT NULL DEFAULT false CHECK (user_id IS NOT NULL OR NOT is_preferred),

@@ -46,13 +46,6 @@ type Dispatch struct {
 	StopTimeout  time.Duration
 }
 
-// Lists is the section [pepsi-list].
-type Lists struct {
-	FanoutBatch   int
-	MaxHops       int
-	AnswersPerDay int
-}
-
 // ReadSite declares and reads the shared sections. Ask Err for the faults.
 func ReadSite(f *File) *Site {
 	site := &Site{File: f, Ingress: readIngress(f), REST: readREST(f)}
@@ -83,13 +76,7 @@ func ReadSite(f *File) *Site {
 	}
 	s.RefuseRest()
 
-	s = f.Section("pepsi-list")
-	site.Lists = Lists{
-		FanoutBatch:   Get(s, "LIST_FANOUT_BATCH", "256", Between(1, 8192)),
-		MaxHops:       Get(s, "MAX_LIST_HOPS", "5", AtLeast(1)),
-		AnswersPerDay: Get(s, "MAX_ANSWERS_PER_DAY", "10", AtLeast(0)),
-	}
-	s.RefuseRest()
+	site.Lists = readLists(f)
 	return site
 }
 

@@ -15,11 +15,13 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/signal"
+	"sync/atomic"
 	"syscall"
 	"time"
 
 	"pepsi/internal/check"
 	"pepsi/internal/cli"
+	"pepsi/internal/config"
 	"pepsi/internal/database"
 	"pepsi/internal/queue"
 	"pepsi/internal/stage"
@@ -38,6 +40,7 @@ type dispatcher struct {
 	self     queue.Dispatcher
 	queue    *queue.Queue
 	pipeline *stage.Pipeline
+	site     atomic.Pointer[config.Site] // the pipeline's, for the timed tasks
 
 	lanes   map[queue.Lane]*lane
 	workers map[*process]bool // retired ones too
@@ -68,6 +71,13 @@ func run(ctx context.Context, call *cli.Call) error {
 	defer db.Close()
 	d.queue = queue.New(db)
 	d.log.Info("dispatching", "stages", d.pipeline.Names())
+	// A pool of their own keeps the tasks from delaying a claim, and their commits durable.
+	tasksDB, err := database.Pool(d.pipeline.Database, database.Tool, call.LibraryLog)
+	if err != nil {
+		return err
+	}
+	defer tasksDB.Close()
+	go d.runTasks(ctx, tasksDB)
 	d.serve(ctx, reloads)
 	d.stop()
 	return nil
@@ -86,6 +96,7 @@ func (d *dispatcher) configure() error {
 		d.log.Warn("doubtful configuration", "warning", warning)
 	}
 	d.pipeline = pipeline
+	d.site.Store(pipeline.Site)
 	d.replaceWorkers()
 	return nil
 }

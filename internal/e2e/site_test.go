@@ -193,7 +193,7 @@ func TestTheSandboxCarriesOnAndLeavesNothingRunning(t *testing.T) {
 	}
 
 	s = startSite(t, dir, "--domain", "lists.example.com")
-	must(t, s.Send("ann@example.org", []string{"sample@lists.example.com"}, "From: ann@example.org\n\nhello\n"))
+	must(t, s.Send("ann@example.org", []string{"sample@lists.example.com"}, "To: sample@lists.example.com\nSubject: hello\n\nhello\n"))
 	s.drain()
 	if files, _ := filepath.Glob(filepath.Join(dir, "mail", "*", "new", "*")); len(files) != 3 {
 		t.Errorf("the sample list's members have %v", files)

@@ -21,6 +21,7 @@ type client struct {
 	Helo          string     `json:"helo"`
 	Listener      string     `json:"listener"`
 	Authenticated bool       `json:"authenticated"`
+	Size          int64      `json:"size"` // of the message as it was sent
 
 	standing config.Standing
 }

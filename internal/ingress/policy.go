@@ -61,11 +61,9 @@ func (p *policy) destination(ctx context.Context, recipient string, authenticate
 	if err != nil {
 		return "", fmt.Errorf("look for a list: %w", err)
 	}
-	switch kind := targets[0].Kind; {
-	case kind == list.Posting:
+	switch {
+	case targets[0].Kind != "":
 		return recipient, nil
-	case kind != "":
-		return "", errNotPosting
 	case onlyLists:
 		return "", errNoSuchList
 	case !authenticated && strings.ContainsAny(local, "%!@"):

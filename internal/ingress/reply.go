@@ -23,7 +23,6 @@ var (
 	errLongParameter = reply(501, 5, 4, "ENVID and ORCPT may have at most %d bytes", maxParameter)
 	errNestedMail    = reply(503, 5, 1, "a transaction is open; send RSET first")
 	errNoSuchList    = reply(550, 1, 1, "there is no such list")
-	errNotPosting    = reply(550, 1, 1, "this list takes mail only at its posting address")
 	errRelay         = reply(550, 7, 1, "relaying denied")
 	errRouted        = reply(550, 7, 1, "relaying denied: the local part holds %%, ! or @")
 	errLargeHeader   = reply(552, 3, 4, "the header is larger than %d bytes", maxHeader)

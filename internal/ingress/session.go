@@ -174,6 +174,7 @@ func (s *session) enqueue(spool *spool, chunked bool) (id int64, err error) {
 	if len(content.Header) > maxHeader {
 		return 0, errLargeHeader
 	}
+	s.envelope.client.Size = spool.size
 	content.Header = s.policy.stamp(content.Header, s.envelope)
 	return s.store.insert(s.envelope.message(s.policy.FirstStage, content))
 }

@@ -13,13 +13,13 @@ import (
 
 var (
 	// ErrNoAddress says that the site does not know an address.
-	ErrNoAddress = refusef("no such address")
+	ErrNoAddress = Refusef("no such address")
 	// ErrOthersAddress says that an address is not that user's.
-	ErrOthersAddress = refusef("the address belongs to someone else")
+	ErrOthersAddress = Refusef("the address belongs to someone else")
 	// ErrUnverified says that nobody has shown that they read an address's mail.
-	ErrUnverified = refusef("the address is not verified")
+	ErrUnverified = Refusef("the address is not verified")
 	// ErrNoPreferred says that a user has no preferred address.
-	ErrNoPreferred = refusef("the user has no preferred address")
+	ErrNoPreferred = Refusef("the user has no preferred address")
 )
 
 // An Address is one that the site knows.
@@ -37,7 +37,7 @@ const addressColumns = `email, original_email, display_name, (SELECT uuid FROM p
 	preferences, verified_at, created_at`
 
 func addresses(condition string, args ...any) Listing[Address] {
-	return listing(addressColumns, `pepsi.address a WHERE `+condition, `original_email`, pgx.RowToStructByPos[Address], args...)
+	return NewListing(addressColumns, `pepsi.address a WHERE `+condition, `original_email`, pgx.RowToStructByPos[Address], args...)
 }
 
 // Addresses lists those of the whole site, in the order of their spellings.
@@ -55,7 +55,7 @@ func GetAddress(ctx context.Context, q database.Querier, addr string) (Address, 
 // has one, and its spelling unless it has only been seen in a post.
 func storeAddress(ctx context.Context, tx pgx.Tx, person message.Mailbox) (Address, error) {
 	if err := address.Check(person.Address); err != nil {
-		return Address{}, refusef("%#q is not an address: %w", person.Address, err)
+		return Address{}, Refusef("%#q is not an address: %w", person.Address, err)
 	}
 	if err := checkName(person.Name); err != nil {
 		return Address{}, err

@@ -22,14 +22,14 @@ func (l *List) scope() int64 {
 
 var (
 	// ErrBanned says that a ban covers an address.
-	ErrBanned = refusef("it is banned")
+	ErrBanned = Refusef("it is banned")
 	// ErrNoBan says that there is no such ban to lift.
-	ErrNoBan = refusef("there is no such ban")
+	ErrNoBan = Refusef("there is no such ban")
 )
 
 // Bans lists the addresses and expressions that are banned at one level, in order.
 func Bans(l *List) Listing[string] {
-	return listing(`email`, `pepsi.ban WHERE scope = $1`, `email`, pgx.RowTo[string], l.scope())
+	return NewListing(`email`, `pepsi.ban WHERE scope = $1`, `email`, pgx.RowTo[string], l.scope())
 }
 
 // BansOn returns the bans of the list and of the site that could match one of the senders.
@@ -65,7 +65,7 @@ func ParseBan(text string) (string, error) {
 
 func banEntry(text string) string {
 	if isExpression(text) {
-		return storable(text)
+		return database.Text(text)
 	}
 	return emailKey(text)
 }

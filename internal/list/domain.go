@@ -15,9 +15,9 @@ import (
 
 var (
 	// ErrNoDomain says that a domain is not one that can have lists.
-	ErrNoDomain = refusef("no such domain")
+	ErrNoDomain = Refusef("no such domain")
 	// ErrDomainExists says that it is one already.
-	ErrDomainExists = refusef("the domain exists already")
+	ErrDomainExists = Refusef("the domain exists already")
 )
 
 // A Domain can have lists.
@@ -28,7 +28,7 @@ type Domain struct {
 }
 
 func domains(condition string, args ...any) Listing[Domain] {
-	return listing(`host, description, alias_domain`, `pepsi.list_domain WHERE `+condition, `host`, pgx.RowToStructByPos[Domain], args...)
+	return NewListing(`host, description, alias_domain`, `pepsi.list_domain WHERE `+condition, `host`, pgx.RowToStructByPos[Domain], args...)
 }
 
 // AllDomains lists them in order.
@@ -36,7 +36,7 @@ func AllDomains() Listing[Domain] { return domains(`true`) }
 
 // GetDomain reads a domain in any spelling, or returns [ErrNoDomain].
 func GetDomain(ctx context.Context, q database.Querier, host string) (Domain, error) {
-	return domains(`host = $1`, storable(address.CanonicalDomain(host))).one(ctx, q, ErrNoDomain)
+	return domains(`host = $1`, database.Text(address.CanonicalDomain(host))).one(ctx, q, ErrNoDomain)
 }
 
 // CreateDomain is [AddDomain] for any spelling, and for a domain that must be new.

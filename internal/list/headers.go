@@ -51,13 +51,3 @@ func (l *List) AddHeaders(h *message.Header, isPost bool) {
 	h.Add("List-Subscribe", mailto(Join, ""))
 	h.Add("List-Unsubscribe", mailto(Leave, ""))
 }
-
-// Owns reports whether an address is one of the list's own.
-func (l *List) Owns(addr string) bool {
-	for _, c := range candidates(addr) {
-		if c.ListID == l.ID && c.host == l.Host {
-			return true
-		}
-	}
-	return false
-}

@@ -25,9 +25,9 @@ var (
 	// ErrNotFound says that no list has that id or posting address.
 	ErrNotFound = errors.New("no such list")
 	// ErrExists says that there is a list with that posting address.
-	ErrExists = refusef("exists already")
+	ErrExists = Refusef("exists already")
 	// ErrBadName says that a list's name has a character that it cannot have.
-	ErrBadName = refusef("a name takes only the letters a to z, digits, dots, dashes and underscores")
+	ErrBadName = Refusef("a name takes only the letters a to z, digits, dots, dashes and underscores")
 	// ErrChanged says that a list was deleted, or took another post, after it was read.
 	ErrChanged = errors.New("the list has changed since it was read")
 )
@@ -114,7 +114,7 @@ func Create(ctx context.Context, q database.Querier, postingAddress string) (*Li
 func (style Style) Create(ctx context.Context, q database.Querier, postingAddress string) (*List, error) {
 	name, host, err := splitPostingAddress(postingAddress)
 	if err != nil {
-		return nil, refusef("%#q cannot be a list's address: %w; write one such as dev@lists.example.org", postingAddress, err)
+		return nil, Refusef("%#q cannot be a list's address: %w; write one such as dev@lists.example.org", postingAddress, err)
 	}
 	switch twin, err := Get(ctx, q, name+"."+host); {
 	case errors.Is(err, ErrNotFound):
@@ -123,32 +123,20 @@ func (style Style) Create(ctx context.Context, q database.Querier, postingAddres
 	case twin.Host == host:
 		return nil, fmt.Errorf("the list %s %w", twin.PostingAddress(), ErrExists)
 	default:
-		return nil, refusef("%s@%s would have the id %s, which the list %s has; choose another name", name, host, twin.ID, twin.PostingAddress())
+		return nil, Refusef("%s@%s would have the id %s, which the list %s has; choose another name", name, host, twin.ID, twin.PostingAddress())
 	}
 
 	settings, err := style.settingsFor(name)
 	if err != nil {
 		return nil, err
 	}
-	var (
-		batch pgx.Batch
-		rival *string
-	)
-	// The update locks the domain, so the next statement sees any list that was made meanwhile.
-	batch.Queue(`INSERT INTO pepsi.list_domain (host) VALUES ($1) ON CONFLICT (host) DO UPDATE SET host = excluded.host`, host)
-	batch.Queue(`
-		WITH rival AS (
-			SELECT name FROM pepsi.list WHERE host = $2 AND name = ANY($3)
-		), created AS (
-			INSERT INTO pepsi.list (name, host, settings) SELECT $1, $2, $4 WHERE NOT EXISTS (SELECT FROM rival)
-		)
-		SELECT min(name) FROM rival`, name, host, rivals(name), settings.stored(Attributes),
-	).QueryRow(func(row pgx.Row) error { return row.Scan(&rival) })
-	if err := q.SendBatch(ctx, &batch).Close(); err != nil {
+	var batch pgx.Batch
+	batch.Queue(`INSERT INTO pepsi.list_domain (host) VALUES ($1) ON CONFLICT DO NOTHING`, host)
+	batch.Queue(`INSERT INTO pepsi.list (name, host, settings) VALUES ($1, $2, $3)`, name, host, settings.stored(Attributes))
+	if err := q.SendBatch(ctx, &batch).Close(); database.Code(err) == uniqueViolation {
+		return nil, fmt.Errorf("the list %s@%s %w", name, host, ErrExists)
+	} else if err != nil {
 		return nil, err
-	}
-	if rival != nil {
-		return nil, refusef("%s@%s would share an address with the list %s@%[2]s; choose another name", name, host, *rival)
 	}
 	return Get(ctx, q, name+"@"+host)
 }

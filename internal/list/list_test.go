@@ -2,7 +2,6 @@ package list_test
 
 import (
 	"strings"
-	"sync"
 	"testing"
 
 	"pepsi/internal/list"
@@ -44,8 +43,6 @@ func TestCreateRefusesABadOrTakenAddress(t *testing.T) {
 		"dev@[192.0.2.1]":                       "not a domain",
 		strings.Repeat("a", 53) + "@lists.test": "at most 52",
 		"DEV@lists.test":                        "exists already",
-		"dev-owner@lists.test":                  "share an address with the list dev@lists.test",
-		"a.b@lists.test":                        "share an address with the list a.b-join@lists.test",
 		"a@b-join.lists.test":                   "would have the id",
 	} {
 		_, err := list.Create(t.Context(), db, addr)
@@ -56,23 +53,19 @@ func TestCreateRefusesABadOrTakenAddress(t *testing.T) {
 	expect(t, len(all), 2)
 }
 
-func TestOfRivalListsMadeAtOnceOnlyOneExists(t *testing.T) {
-	db := testdb.New(t)
-	hosts := strings.Fields("a.test b.test c.test d.test e.test f.test")
-	for _, host := range hosts {
-		var both sync.WaitGroup
-		for _, name := range []string{"dev", "dev-owner"} {
-			both.Go(func() {
-				if _, err := list.Create(t.Context(), db, name+"@"+host); err != nil {
-					expectError(t, err, "share an address")
-				}
-			})
-		}
-		both.Wait()
-	}
-	all, err := list.All(t.Context(), db)
+func TestAListWithTheNameOfAnothersAddressGetsIt(t *testing.T) {
+	db, dev := newList(t)
+	rival := create(t, db, "dev-owner@lists.test")
+	_, err := db.Exec(t.Context(), `UPDATE pepsi.list_domain SET alias_domain = 'alias.test'`)
 	check(t, err)
-	expect(t, len(all), len(hosts))
+	targets, err := list.Resolve(t.Context(), db, []string{"dev-owner@lists.test", "dev-owner-owner@ALIAS.test", "dev+x@alias.test"})
+	check(t, err)
+	expect(t, targets, []list.Target{{ListID: rival.ID, Kind: list.Posting}, {ListID: rival.ID, Kind: list.Owner}, {ListID: dev.ID, Kind: list.Posting}})
+	for one, other := range map[*list.List]*list.List{dev: rival, rival: dev} {
+		rivals, err := list.Rivals(t.Context(), db, one)
+		check(t, err)
+		expect(t, rivals, []string{other.PostingAddress()})
+	}
 }
 
 func TestResolveKnowsEachOfAListsAddresses(t *testing.T) {

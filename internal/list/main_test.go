@@ -1,6 +1,7 @@
 package list_test
 
 import (
+	"context"
 	"reflect"
 	"strings"
 	"testing"
@@ -63,4 +64,14 @@ func expectError(t *testing.T, err error, causes ...string) {
 			t.Errorf("got %v, want an error with %q", err, cause)
 		}
 	}
+}
+
+// eachRecipient visits the members whose preferences, as they are in effect, get them each post.
+func eachRecipient(ctx context.Context, db *pgxpool.Pool, l *list.List, visit func(list.Member) error) error {
+	return list.EachMember(ctx, db, l, list.RoleMember, func(m list.Member) error {
+		if m.DeliveryMode != list.Regular || m.DeliveryStatus != list.Enabled {
+			return nil
+		}
+		return visit(m)
+	})
 }

@@ -25,7 +25,7 @@ const (
 var Roles = []string{RoleMember, RoleOwner, RoleModerator, RoleNonmember}
 
 // ErrNoMember says that there is no such membership.
-var ErrNoMember = refusef("no such member")
+var ErrNoMember = Refusef("no such member")
 
 // A Member is an address in one role on one list, with the preferences that are in effect for it.
 type Member struct {
@@ -102,16 +102,6 @@ func EachMember(ctx context.Context, q database.Querier, l *List, role string, v
 	return eachMember(ctx, q, l, visit, `pepsi.member m`+withLevels+`WHERE m.list_key = $1 AND m.role = $2 ORDER BY m.email`, role)
 }
 
-// EachRecipient is [EachMember] for the members who get each post as it comes. It sees the list at one moment.
-func EachRecipient(ctx context.Context, q database.Querier, l *List, visit func(Member) error) error {
-	return EachMember(ctx, q, l, RoleMember, func(m Member) error {
-		if m.DeliveryMode != Regular || m.DeliveryStatus != Enabled {
-			return nil
-		}
-		return visit(m)
-	})
-}
-
 // Memberships returns every role that the addresses have on the list, in the order of the addresses as given.
 func Memberships(ctx context.Context, q database.Querier, l *List, addresses []string) ([]Member, error) {
 	// Asking for each role in turn gives either index a whole key.
@@ -155,9 +145,9 @@ func MembersByID(ctx context.Context, q database.Querier, l *List, ids []int64) 
 		WHERE m.list_key = $1 ORDER BY i.n`, ids)
 }
 
-// MemberByID returns one membership of the list, or [ErrNoMember].
-func MemberByID(ctx context.Context, q database.Querier, l *List, id int64) (Member, error) {
-	found, err := MembersByID(ctx, q, l, []int64{id})
+// GetMember returns the member with an address, or [ErrNoMember].
+func GetMember(ctx context.Context, q database.Querier, l *List, addr string) (Member, error) {
+	found, err := collectMembers(ctx, q, l, `pepsi.member m`+withLevels+`WHERE m.list_key = $1 AND m.role = 'member' AND m.email = $2`, emailKey(addr))
 	if err != nil || found == nil {
 		return Member{}, cmp.Or(err, ErrNoMember)
 	}

@@ -30,8 +30,8 @@ type Listing[T any] struct {
 	scan  pgx.RowToFunc[T]
 }
 
-// listing is for a query of one table, which from names along with any WHERE.
-func listing[T any](columns, from, order string, scan pgx.RowToFunc[T], args ...any) Listing[T] {
+// NewListing is for a query of one table, which from names along with any WHERE.
+func NewListing[T any](columns, from, order string, scan pgx.RowToFunc[T], args ...any) Listing[T] {
 	rows := func(page string) string { return `SELECT ` + columns + ` FROM ` + from + ` ORDER BY ` + order + page }
 	return Listing[T]{`SELECT count(*) FROM ` + from, rows, args, scan}
 }

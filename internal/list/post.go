@@ -32,8 +32,6 @@ func KeepPost(ctx context.Context, q database.Querier, l *List, post KeptPost) e
 	return err
 }
 
-var storable = database.Text
-
 // A Census is how much belongs to a list.
 type Census struct {
 	Members, Owners, Moderators, HeldPosts int

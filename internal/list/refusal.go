@@ -10,7 +10,8 @@ type refusal struct{ error }
 
 func (r refusal) Unwrap() error { return r.error }
 
-func refusef(format string, args ...any) error { return refusal{fmt.Errorf(format, args...)} }
+// Refusef returns an error for which [IsRefusal] holds.
+func Refusef(format string, args ...any) error { return refusal{fmt.Errorf(format, args...)} }
 
 // IsRefusal reports whether the request was at fault, so that its text is for whoever made it.
 func IsRefusal(err error) bool { return errors.As(err, new(refusal)) }

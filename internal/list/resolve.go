@@ -2,6 +2,7 @@ package list
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -50,27 +51,33 @@ type Target struct {
 func Resolve(ctx context.Context, q database.Querier, addresses []string) ([]Target, error) {
 	targets := make([]Target, len(addresses))
 	possible := make([][]candidate, len(addresses))
-	var ids []string
+	var names, hosts []string
 	for i, addr := range addresses {
 		possible[i] = candidates(addr)
 		for _, c := range possible[i] {
-			ids = append(ids, c.ListID)
+			names, hosts = append(names, c.name), append(hosts, c.host)
 		}
 	}
-	if ids == nil {
+	if names == nil {
 		return targets, nil
 	}
 
-	var id, host string
-	hosts := map[string]string{}
-	rows, _ := q.Query(ctx, `SELECT id, host FROM pepsi.list WHERE id = ANY($1)`, ids)
-	if _, err := pgx.ForEachRow(rows, []any{&id, &host}, func() error { hosts[id] = host; return nil }); err != nil {
+	// The id alone does not say where the host begins. A domain's own lists come last, to win over an alias's.
+	var name, host, id string
+	ids := map[[2]string]string{}
+	rows, _ := q.Query(ctx, `
+		SELECT c.name, c.host, l.id
+		FROM unnest($1::text[], $2::text[]) c (name, host),
+			LATERAL (SELECT host FROM pepsi.list_domain WHERE alias_domain = c.host UNION ALL SELECT c.host COLLATE "C") d,
+			LATERAL (SELECT id FROM pepsi.list WHERE id = c.name || '.' || d.host AND host || '' = d.host LIMIT 1) l
+		ORDER BY d.host = c.host`, names, hosts)
+	if _, err := pgx.ForEachRow(rows, []any{&name, &host, &id}, func() error { ids[[2]string{name, host}] = id; return nil }); err != nil {
 		return nil, err
 	}
 	for i := range targets {
 		for _, c := range possible[i] {
-			if hosts[c.ListID] == c.host {
-				targets[i] = c.Target
+			if id := ids[[2]string{c.name, c.host}]; id != "" {
+				targets[i] = Target{id, c.kind}
 				break
 			}
 		}
@@ -78,10 +85,15 @@ func Resolve(ctx context.Context, q database.Querier, addresses []string) ([]Tar
 	return targets, nil
 }
 
-// A candidate is what an address means if there is such a list. The id alone does not say where the host begins.
+// Owns reports whether an address is one of the list's own.
+func (l *List) Owns(addr string) bool {
+	return slices.ContainsFunc(candidates(addr), func(c candidate) bool { return c.name == l.Name && c.host == l.Host })
+}
+
+// A candidate is what an address means if there is such a list.
 type candidate struct {
-	Target
-	host string
+	name, host string
+	kind       Kind
 }
 
 // candidates puts a list that has the whole name first. What follows a "+" plays no part.
@@ -91,30 +103,22 @@ func candidates(addr string) []candidate {
 	if !validName.MatchString(name) || !validName.MatchString(host) {
 		return nil
 	}
-	found := []candidate{{Target{name + "." + host, Posting}, host}}
-	if base, kind, ok := cutSuffix(name); ok {
-		found = append(found, candidate{Target{base + "." + host, kind}, host})
+	found := []candidate{{name, host, Posting}}
+	if dash := strings.LastIndexByte(name, '-'); dash > 0 && suffixes[name[dash+1:]] != "" {
+		found = append(found, candidate{name[:dash], host, suffixes[name[dash+1:]]})
 	}
 	return found
 }
 
-func cutSuffix(name string) (base string, kind Kind, ok bool) {
-	dash := strings.LastIndexByte(name, '-')
-	if dash <= 0 {
-		return "", "", false
-	}
-	kind, ok = suffixes[name[dash+1:]]
-	return name[:dash], kind, ok
-}
-
-// rivals returns the names of the lists that would share an address with one of this name.
-func rivals(name string) []string {
-	names := []string{name}
+// Rivals returns the other lists that share an address with this one. Of two such, the one with the longer name gets it.
+func Rivals(ctx context.Context, q database.Querier, l *List) ([]string, error) {
+	var ids []string
 	for suffix := range suffixes {
-		names = append(names, name+"-"+suffix)
+		ids = append(ids, l.Name+"-"+suffix+"."+l.Host)
 	}
-	if base, _, ok := cutSuffix(name); ok {
-		names = append(names, base)
+	for _, c := range candidates(l.PostingAddress())[1:] {
+		ids = append(ids, c.name+"."+l.Host)
 	}
-	return names
+	rows, _ := q.Query(ctx, `SELECT name || '@' || host FROM pepsi.list WHERE id = ANY($1) AND host = $2 ORDER BY id`, ids, l.Host)
+	return pgx.CollectRows(rows, pgx.RowTo[string])
 }

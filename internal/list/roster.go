@@ -26,7 +26,7 @@ func SetMember(ctx context.Context, q database.Querier, l *List, role, addr stri
 			moderation_action = nullif(coalesce($5, moderation_action), '')
 		WHERE list_key = $1 AND role = $2 AND email = $3`, l.Key, role, emailKey(addr), settings.choices, settings.action)
 	if err == nil && tag.RowsAffected() == 0 {
-		return refusef("%#q is not among the %ss of %s", addr, role, l.PostingAddress())
+		return Refusef("%#q is not among the %ss of %s", addr, role, l.PostingAddress())
 	}
 	return err
 }
@@ -36,7 +36,7 @@ func (l *List) CheckMember(person message.Mailbox) error {
 	if err := address.Check(person.Address); err != nil {
 		return fmt.Errorf("%#q is not an address: %w", person.Address, err)
 	}
-	if slices.ContainsFunc(candidates(person.Address), func(c candidate) bool { return c.ListID == l.ID && c.host == l.Host }) {
+	if l.Owns(person.Address) {
 		return fmt.Errorf("%s is %w", person.Address, ErrOwnAddress)
 	}
 	if _, err := parseLine(person.Name); err != nil {
@@ -67,7 +67,7 @@ func AddMembers(ctx context.Context, tx pgx.Tx, l *List, e Enrolment) (Tally, er
 	if err != nil {
 		return Tally{}, err
 	}
-	if err := lockRoster(ctx, tx, l); err != nil {
+	if err := LockRoster(ctx, tx, l); err != nil {
 		return Tally{}, err
 	}
 	var tally Tally
@@ -119,7 +119,7 @@ func (l *List) index(people []message.Mailbox) (map[string]message.Mailbox, erro
 	return index, errors.Join(faults...)
 }
 
-// register stores verified addresses, each with a user. One that is in use keeps its spelling, since mail goes to that.
+// register stores verified addresses, each with a user. One that is in use keeps its spelling.
 func register(ctx context.Context, tx pgx.Tx, emails []string, people map[string]message.Mailbox) error {
 	spellings, names := make([]string, len(emails)), make([]string, len(emails))
 	for i, email := range emails {
@@ -145,8 +145,8 @@ func register(ctx context.Context, tx pgx.Tx, emails []string, people map[string
 	return err
 }
 
-// lockRoster makes changes to one list's members take turns, and keeps the list from being deleted. Posts go on.
-func lockRoster(ctx context.Context, tx pgx.Tx, l *List) error {
+// LockRoster makes changes to one list's members take turns, and keeps the list from being deleted. Posts go on.
+func LockRoster(ctx context.Context, tx pgx.Tx, l *List) error {
 	return changeOne(ctx, tx, `
 		SELECT pg_advisory_xact_lock(hashtext('pepsi.member'), hashint8(key))
 		FROM pepsi.list WHERE key = $1 FOR KEY SHARE`, l.Key)

@@ -135,7 +135,7 @@ func TestOnlyEnabledRegularMembersAreRecipients(t *testing.T) {
 	setMember(t, db, l, "digest@example.org", "delivery_mode=plaintext_digests")
 	setMember(t, db, l, "away@example.org", "delivery_status=by_user")
 	var got []string
-	check(t, list.EachRecipient(t.Context(), db, l, func(m list.Member) error { got = append(got, m.DeliverTo); return nil }))
+	check(t, eachRecipient(t.Context(), db, l, func(m list.Member) error { got = append(got, m.DeliverTo); return nil }))
 	expect(t, got, []string{"anne@example.org", "Zoe@example.org"})
 }
 

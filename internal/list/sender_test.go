@@ -62,8 +62,9 @@ func TestMembersAreFoundByIDOnTheirOwnList(t *testing.T) {
 	found, err := list.MembersByID(t.Context(), db, l, []int64{all[1].ID, -1, all[0].ID})
 	check(t, err)
 	expect(t, found, []list.Member{all[1], all[0]})
-	_, err = list.MemberByID(t.Context(), db, create(t, db, "other@lists.test"), all[0].ID)
-	expect(t, err, list.ErrNoMember)
+	found, err = list.MembersByID(t.Context(), db, create(t, db, "other@lists.test"), []int64{all[0].ID})
+	check(t, err)
+	expect(t, len(found), 0)
 }
 
 func TestAUsersChoicesAndNameReachTheMailPath(t *testing.T) {
@@ -79,7 +80,7 @@ func TestAUsersChoicesAndNameReachTheMailPath(t *testing.T) {
 	setMember(t, db, l, "anne@x.test", "delivery_status=enabled")
 
 	var got []list.Member
-	check(t, list.EachRecipient(t.Context(), db, l, func(m list.Member) error { got = append(got, m); return nil }))
+	check(t, eachRecipient(t.Context(), db, l, func(m list.Member) error { got = append(got, m); return nil }))
 	expect(t, mailboxes(got), people("Anne <anne@x.test>", "bart@x.test", "zoe@x.test"))
 	expect(t, []bool{got[0].AcknowledgePosts, got[0].ReceiveListCopy, got[1].AcknowledgePosts, got[1].ReceiveListCopy}, []bool{true, false, false, true})
 }

@@ -16,9 +16,9 @@ import (
 
 var (
 	// ErrNoUser says that there is no such user.
-	ErrNoUser = refusef("no such user")
+	ErrNoUser = Refusef("no such user")
 	// ErrUserExists says that an address has a user already.
-	ErrUserExists = refusef("the address has a user already")
+	ErrUserExists = Refusef("the address has a user already")
 )
 
 // A UUID names a user or a membership to the outside.
@@ -38,7 +38,7 @@ type User struct {
 const userColumns = `id, uuid, display_name, password_hash, is_server_owner, preferences, created_at`
 
 func users(condition string, args ...any) Listing[User] {
-	return listing(userColumns, `pepsi.list_user u WHERE `+condition, `id`, pgx.RowToStructByPos[User], args...)
+	return NewListing(userColumns, `pepsi.list_user u WHERE `+condition, `id`, pgx.RowToStructByPos[User], args...)
 }
 
 // Users lists everyone, oldest first.
@@ -66,7 +66,7 @@ func UserOf(ctx context.Context, q database.Querier, addr string) (User, error) 
 }
 
 // emailKey is what to look an address up by, whatever it holds.
-func emailKey(addr string) string { return storable(address.Canonical(addr)) }
+func emailKey(addr string) string { return database.Text(address.Canonical(addr)) }
 
 // CreateUser makes a user with one address, which may be stored already if it is nobody's.
 func CreateUser(ctx context.Context, tx pgx.Tx, person message.Mailbox) (User, error) {

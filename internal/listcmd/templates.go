@@ -111,6 +111,9 @@ func setTemplate(flags *pflag.FlagSet) cli.Run {
 		if err != nil {
 			return err
 		}
+		for _, unknown := range template.Parse(string(text)).Unknown() {
+			s.Warnf("%s is no placeholder, and will be sent as it is written", unknown)
+		}
 		return template.Store(ctx, s.db, w.Place, w.name, w.language, string(text))
 	})
 }

@@ -53,7 +53,7 @@ func resources() map[string]methods {
 		"lists/{list}/header-matches/find":       {get: on(theList, findMatches), post: on(theList, findMatches)},
 		"lists/{list}/header-matches/{position}": {get: on(theMatch, getMatch), patch: on(theMatch, changeMatch), delete: on(theMatch, removeMatch)},
 
-		"members":      {get: getMembers, post: subscribe},
+		"members":      {get: getMembers, post: addMember},
 		"members/find": {get: findMembers, post: findMembers},
 
 		"owners":                         {get: getServerOwners},
@@ -74,7 +74,7 @@ func resources() map[string]methods {
 		"addresses/{email}/user":        {get: on(theAddress, getAddressUser), post: on(theAddress, linkUser), patch: on(theAddress, relinkUser), delete: on(theAddress, unlinkUser)},
 	}
 	member := func(path string, find func(*request) (list.Membership, error)) {
-		all[path] = methods{get: on(find, getMember), patch: on(find, changeMember), delete: on(find, unsubscribe)}
+		all[path] = methods{get: on(find, getMember), patch: on(find, changeMember), delete: on(find, removeMember)}
 		all[path+"/preferences"] = preferencesOf(find, (*request).memberLink)
 		all[path+"/all/preferences"] = methods{get: on(find, getPreferencesInEffect)}
 	}

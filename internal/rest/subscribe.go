@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"pepsi/internal/list"
+	"pepsi/internal/list/subscribe"
 	"pepsi/internal/mail/address"
 	"pepsi/internal/mail/message"
 )
@@ -12,13 +13,6 @@ import (
 var (
 	errSubscribed = problem{http.StatusConflict, "Member already subscribed"}
 	errBanned     = problem{http.StatusBadRequest, "Membership is banned"}
-
-	// waits refuses what could go ahead only after somebody has been asked.
-	waits = wording{
-		list.ErrUnverified:        badRequestf("The address is not verified, and Pepsi cannot ask its owner: pass pre_verified=true"),
-		list.ErrNeedsConfirmation: badRequestf("The list wants the subscriber to confirm, and Pepsi cannot ask them: pass pre_confirmed=true"),
-		list.ErrNeedsApproval:     badRequestf("The list wants a moderator to approve, and Pepsi cannot ask one: pass pre_approved=true"),
-	}
 )
 
 // A subscriber is an address or a user.
@@ -37,48 +31,69 @@ func (r *request) parseSubscriber(text string) (subscriber, error) {
 	return subscriber{address: text}, nil
 }
 
-func subscribe(r *request) (reply, error) {
+func addMember(r *request) (reply, error) {
 	f := r.form
 	listID, who := required(f, "list_id", text), required(f, "subscriber", r.parseSubscriber)
-	s := list.Subscription{
-		Person: message.Mailbox{Name: optional(f, "display_name", "", textOrNone), Address: who.address},
-		Role:   optional(f, "role", list.RoleMember, list.ParseRole),
-		Consent: list.Consent{
-			Verified:  optional(f, "pre_verified", false, list.ParseBool),
-			Confirmed: optional(f, "pre_confirmed", false, list.ParseBool),
-			Approved:  optional(f, "pre_approved", false, list.ParseBool),
-		},
+	person := message.Mailbox{Name: optional(f, "display_name", "", textOrNone), Address: who.address}
+	role := optional(f, "role", list.RoleMember, list.ParseRole)
+	terms := subscribe.Terms{
+		Verified:   optional(f, "pre_verified", false, list.ParseBool),
+		Confirmed:  optional(f, "pre_confirmed", false, list.ParseBool),
+		Approved:   optional(f, "pre_approved", false, list.ParseBool),
+		Invitation: optional(f, "invitation", false, list.ParseBool),
+		AsUser:     who.user != nil,
+		Welcome:    optional(f, "send_welcome_message", nil, func(text string) (*bool, error) { yes, err := list.ParseBool(text); return &yes, err }),
+		Settings:   f.changes("delivery_mode", "delivery_status"),
 	}
-	changes, invitation := f.changes("delivery_mode", "delivery_status"), optional(f, "invitation", false, list.ParseBool)
-	optional(f, "send_welcome_message", false, list.ParseBool) // clients always send it, though there is no welcome to send
-	err := f.check()
-	if err != nil {
+	if err := f.check(); err != nil {
 		return reply{}, err
-	}
-	if s.Settings, err = list.ParseMemberSettings(changes); err != nil {
-		return reply{}, err
-	}
-	if invitation {
-		return reply{}, badRequestf("Pepsi cannot send an invitation: leave out invitation, and pass pre_verified, pre_confirmed and pre_approved")
 	}
 	l, err := list.Get(r.ctx, r.tx, listID)
 	if err != nil {
 		return reply{}, wording{list.ErrNotFound: badRequestf("No such list")}.of(err)
 	}
 	if who.user != nil {
-		u, err := list.GetUser(r.ctx, r.tx, *who.user)
-		if err != nil {
-			return reply{}, wording{list.ErrNoUser: badRequestf("No such user")}.of(err)
+		if person, err = r.preferredMailbox(*who.user); err != nil {
+			return reply{}, err
 		}
-		s.User = &u
 	}
-	m, err := list.Subscribe(r.ctx, r.tx, l, s)
-	return created(r.memberLink(m), waits.of(wording{
-		list.ErrHasRole:     hasRole(l, s.Role, f.values.Get("subscriber")),
-		list.ErrBanned:      errBanned,
-		list.ErrNoPreferred: badRequestf("User has no preferred address"),
-		list.ErrOwnAddress:  badRequestf("List posting address cannot subscribe"),
-	}.of(err)))
+	desk, err := subscribe.Open(r.ctx, r.tx, r.site, l)
+	if err != nil {
+		return reply{}, err
+	}
+	request, err := desk.Appoint(r.ctx, person, role, terms)
+	if err != nil || request.Token != "" {
+		return waiting(request, wording{
+			list.ErrHasRole:      hasRole(l, role, f.values.Get("subscriber")),
+			list.ErrBanned:       errBanned,
+			list.ErrOwnAddress:   badRequestf("List posting address cannot subscribe"),
+			subscribe.ErrPending: problem{http.StatusConflict, "Subscription request already pending"},
+		}.of(err))
+	}
+	m, err := list.MemberSearch{List: l, Role: role, Address: person.Address}.Get(r.ctx, r.tx)
+	return created(r.memberLink(m), err)
+}
+
+func (r *request) preferredMailbox(id list.UUID) (message.Mailbox, error) {
+	u, err := list.GetUser(r.ctx, r.tx, id)
+	if err != nil {
+		return message.Mailbox{}, wording{list.ErrNoUser: badRequestf("No such user")}.of(err)
+	}
+	a, err := list.PreferredAddress(r.ctx, r.tx, u)
+	return message.Mailbox{Address: a.Original}, wording{list.ErrNoPreferred: badRequestf("User has no preferred address")}.of(err)
+}
+
+// waiting is the reply to a step that awaits someone.
+func waiting(request subscribe.Request, err error) (reply, error) {
+	if err != nil {
+		return reply{}, err
+	}
+	answer, err := object(struct {
+		Token string          `json:"token"`
+		Owner subscribe.Owner `json:"token_owner"`
+	}{request.Token, request.Owner})
+	answer.status = http.StatusAccepted
+	return answer, err
 }
 
 func hasRole(l *list.List, role, who string) error {
@@ -92,8 +107,8 @@ func hasRole(l *list.List, role, who string) error {
 	return badRequestf("%s is already %s %s of %s", who, article, role, l.PostingAddress())
 }
 
-func unsubscribe(r *request, m list.Membership) (reply, error) {
-	consent := list.Consent{
+func removeMember(r *request, m list.Membership) (reply, error) {
+	terms := subscribe.Terms{
 		Confirmed: optional(r.form, "pre_confirmed", true, list.ParseBool),
 		Approved:  optional(r.form, "pre_approved", false, list.ParseBool),
 	}
@@ -104,5 +119,17 @@ func unsubscribe(r *request, m list.Membership) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	return done(waits.of(list.Unsubscribe(r.ctx, r.tx, l, m, consent)))
+	if m.Role != list.RoleMember {
+		_, _, err := list.RemoveMembers(r.ctx, r.tx, l, m.Role, []string{m.Address})
+		return done(err)
+	}
+	desk, err := subscribe.Open(r.ctx, r.tx, r.site, l)
+	if err != nil {
+		return reply{}, err
+	}
+	request, err := desk.Leave(r.ctx, m.Address, terms)
+	if err != nil || request.Token != "" {
+		return waiting(request, wording{subscribe.ErrPending: problem{http.StatusConflict, "Unsubscription request already pending"}}.of(err))
+	}
+	return done(nil)
 }

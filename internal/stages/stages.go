@@ -5,6 +5,8 @@ import (
 	"pepsi/internal/stage"
 	"pepsi/internal/stage/bounce"
 	"pepsi/internal/stage/branch"
+	"pepsi/internal/stage/listbounce"
+	"pepsi/internal/stage/listcommand"
 	"pepsi/internal/stage/listdeliver"
 	"pepsi/internal/stage/listpost"
 	"pepsi/internal/stage/lists"
@@ -18,7 +20,10 @@ var All = []*stage.Program{
 	branch.Program,
 	lists.Program,
 	listpost.Program,
+	listpost.OwnerProgram,
 	listdeliver.Program,
+	listcommand.Program,
+	listbounce.Program,
 	relay.Smarthost,
 	relay.Internet,
 	relay.Maildir,

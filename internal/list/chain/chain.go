@@ -95,8 +95,9 @@ type Finding struct {
 }
 
 // Run takes a post through the chain with that name. It changes nothing.
-func Run(name string, p *posting.Post) Verdict {
-	v := Verdict{Pipeline: p.List.PostingPipeline, Sender: p.Sender()}
+// The pipeline is for an accepted post, unless the chain chooses another.
+func Run(name, pipeline string, p *posting.Post) Verdict {
+	v := Verdict{Pipeline: pipeline, Sender: p.Sender()}
 	if v.walk(name, p); v.Terminal == "" {
 		v.Overrule(list.Hold, fmt.Sprintf("The chain %s has come to no decision", name))
 	}

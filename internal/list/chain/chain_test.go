@@ -43,7 +43,7 @@ func arrive(t *testing.T, envelope, text string) *posting.Post {
 func run(t *testing.T, envelope, header string, size int) Verdict {
 	p := arrive(t, envelope, addressed+header)
 	p.Size = size
-	return Run(p.List.PostingChain, p)
+	return Run(p.List.PostingChain, "", p)
 }
 
 // summary is the terminal and the hits.
@@ -129,7 +129,7 @@ func TestChains(t *testing.T) {
 	} {
 		p := arrive(t, "", addressed+"From: ann@example.net\nX-Spam: yes")
 		c.change(p)
-		if v := Run(p.List.PostingChain, p); summary(v) != c.want {
+		if v := Run(p.List.PostingChain, "", p); summary(v) != c.want {
 			t.Errorf("got %s for %q, want %s", summary(v), v.Reasons(), c.want)
 		}
 	}
@@ -137,7 +137,7 @@ func TestChains(t *testing.T) {
 
 func TestEveryNamedChainComesToATerminal(t *testing.T) {
 	for _, name := range list.Chains {
-		if v := Run(name, arrive(t, "ann@example.net", addressed)); !slices.Contains(terminals, v.Terminal) || len(v.Reasons()) == 0 {
+		if v := Run(name, "", arrive(t, "ann@example.net", addressed)); !slices.Contains(terminals, v.Terminal) || len(v.Reasons()) == 0 {
 			t.Errorf("%s: %+v", name, v)
 		}
 	}
@@ -148,7 +148,7 @@ func TestAQuotedMastheadIsHeld(t *testing.T) {
 	masthead := template.Parse(p.Templates.Find(template.Masthead, "").Body).Fill(template.Common(p.List, ""))
 	quoted := "> " + strings.ReplaceAll(masthead, "\n", "\n> ")
 	for body, want := range map[string]string{quoted: "hold digests", quoted[:len(quoted)/2]: "accept"} {
-		if got := summary(Run("default-posting-chain", arrive(t, "ann@example.net", addressed+"\nI agree.\n"+body))); got != want {
+		if got := summary(Run("default-posting-chain", "", arrive(t, "ann@example.net", addressed+"\nI agree.\n"+body))); got != want {
 			t.Errorf("got %s for\n%s", got, body)
 		}
 	}

@@ -27,6 +27,9 @@ func headerMatchChain(p *posting.Post) (chain []link) {
 func headerMatch(owner string, position int, m list.HeaderMatch) rule {
 	return newRule(fmt.Sprintf("header-match-%s-%d", owner, position), func(p *posting.Post) result {
 		var values []string
+		if strings.EqualFold(m.Header, "X-MailFrom") { // Mailman's name, which owners' matches have
+			values = p.Header.Values(list.MailFromHeader)
+		}
 		for part := range p.Walk() {
 			for _, value := range part.Header.Values(m.Header) {
 				values = append(values, message.DecodeText(value))

@@ -16,10 +16,17 @@ import (
 const crlf = "\r\n"
 
 // Prepare re-encodes a post once, before its body is stored: plain text so that
-// any header and footer can be joined to it, and lines too long for SMTP.
-func Prepare(post *message.Part) {
-	if text, ok := editableText(post); ok && !isJoinable(post) {
+// a header and a footer can be joined to it, and lines too long for SMTP.
+// If those will be ASCII, the text keeps its charset, and so its bytes even if that is mislabelled.
+func Prepare(post *message.Part, ascii bool) {
+	switch text, ok := editableText(post); {
+	case !ok:
+	case !isUnicode(post) && !(ascii && extendsASCII(post)):
 		post.SetText(text)
+	case post.Encoding() == "base64":
+		data := message.Normalize(post.Decoded())
+		post.Header.Del("Content-Transfer-Encoding")
+		post.SetDecoded(data)
 	}
 	post.ShortenLines()
 }

@@ -32,7 +32,7 @@ func parse(t fataler, raw []byte) *message.Part {
 
 func prepared(t fataler, raw []byte) []byte {
 	post := parse(t, raw)
-	Prepare(post)
+	Prepare(post, false)
 	return post.Bytes()
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pepsi/internal/mail/address"
+	"pepsi/internal/mail/glob"
 	"pepsi/internal/mail/message"
 )
 
@@ -20,21 +21,27 @@ func editableText(post *message.Part) (text string, ok bool) {
 	return text, exact && !strings.HasPrefix(text, signed) && !strings.Contains(text, "\n"+signed)
 }
 
-// isJoinable reports whether lines of UTF-8 can be put before and after the body as it is encoded.
-func isJoinable(post *message.Part) bool {
-	return post.Encoding() != "base64" && slices.Contains([]string{"us-ascii", "utf-8"}, post.Charset())
+func isUnicode(post *message.Part) bool {
+	return post.Charset() == "us-ascii" || post.Charset() == "utf-8"
 }
+
+// extendsASCII reports whether a line of ASCII can follow any line in the post's charset.
+func extendsASCII(post *message.Part) bool {
+	return isUnicode(post) || asciiSupersets.Match(post.Charset())
+}
+
+var asciiSupersets = glob.Set{"iso-8859-*", "windows-125*", "koi8-*", "euc-*", "gb2312", "gbk", "gb18030", "big5"}
 
 // plainText is a body to which lines can be joined.
 type plainText struct {
 	quoted, flowed bool
 	lineEnd        string // what the body lacks before a new line can start
-	// The labels that the body needs once text beyond ASCII is joined to it.
+	// The labels that the body needs once text beyond ASCII is joined to it. With no type, it cannot be.
 	utf8Type, utf8Encoding string
 }
 
 func newPlainText(post *message.Part) *plainText {
-	if !isJoinable(post) {
+	if post.Encoding() == "base64" || !extendsASCII(post) {
 		return nil
 	}
 	text, ok := editableText(post)
@@ -49,8 +56,10 @@ func newPlainText(post *message.Part) *plainText {
 	if post.Encoding() == "7bit" {
 		p.utf8Encoding = "8bit"
 	}
-	post.SetParam("charset", "utf-8")
-	p.utf8Type = post.Header.Get("Content-Type")
+	if isUnicode(post) {
+		post.SetParam("charset", "utf-8")
+		p.utf8Type = post.Header.Get("Content-Type")
+	}
 	return p
 }
 
@@ -78,6 +87,9 @@ func (p *plainText) join(h *message.Header, top, bottom string) (Splice, bool) {
 		return Splice{}, false
 	}
 	if !address.IsASCII(top) || !address.IsASCII(bottom) {
+		if p.utf8Type == "" {
+			return Splice{}, false
+		}
 		relabel(h, p.utf8Type, p.utf8Encoding)
 	}
 	if bottom != "" {

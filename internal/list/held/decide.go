@@ -38,7 +38,7 @@ func Decide(ctx context.Context, tx pgx.Tx, site *config.Site, l *list.List, id 
 		return err
 	}
 	program := liststate.PostingProgram
-	if state.ForOwners {
+	if state.Kind == list.Owner {
 		program = liststate.OwnerProgram
 	}
 	if !slices.Contains(site.Running(program), row.Stage) { // it has been renamed

@@ -2,17 +2,22 @@
 // each other about a row, and the way in which they commit a change to a list.
 package liststate
 
-import "pepsi/internal/queue"
+import (
+	"errors"
+
+	"pepsi/internal/list"
+	"pepsi/internal/queue"
+)
 
 // State is state.list, on a post and on its copies.
 type State struct {
-	ID string `json:"id"`
+	ID   string    `json:"id"`
+	Kind list.Kind `json:"kind,omitzero"` // of the address that it was sent to, unless that is the posting address
 
 	// On a post that has been held.
-	ForOwners bool    `json:"for_owners,omitzero"` // it was sent to the -owner address
-	Urgent    *bool   `json:"urgent,omitzero"`     // whether its Urgent header, now gone, had the right password
-	Released  bool    `json:"released,omitzero"`   // a moderator has accepted it
-	Refusal   *string `json:"refusal,omitzero"`    // a moderator has rejected it, with this comment
+	Urgent   *bool   `json:"urgent,omitzero"`   // whether its Urgent header, now gone, had the right password
+	Released bool    `json:"released,omitzero"` // a moderator has accepted it
+	Refusal  *string `json:"refusal,omitzero"`  // a moderator has rejected it, with this comment
 
 	// On a post whose fan-out has begun.
 	Pending []string `json:"pending_rcpt,omitzero"`
@@ -39,6 +44,15 @@ func Read(s queue.State) (State, error) {
 	var state struct{ List State }
 	err := s.Decode(&state)
 	return state.List, err
+}
+
+// Require is [Read] for a stage that cannot do without it.
+func Require(s queue.State) (State, error) {
+	state, err := Read(s)
+	if err == nil && state.ID == "" {
+		err = errors.New("state.list.id is missing; a list's mail must come through pepsi-stage-list")
+	}
+	return state, err
 }
 
 // In returns a row's state with s as its state.list.

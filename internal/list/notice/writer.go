@@ -13,7 +13,6 @@ import (
 	"pepsi/internal/list"
 	"pepsi/internal/list/liststate"
 	"pepsi/internal/list/template"
-	"pepsi/internal/mail/message"
 	"pepsi/internal/queue"
 )
 
@@ -61,11 +60,6 @@ func (w Writer) Send(ctx context.Context, tx pgx.Tx, notices ...Notice) error {
 	return err
 }
 
-// ForAdministrators returns a notice that tells every owner and moderator of something.
-func (w Writer) ForAdministrators(name template.Name, subject string, values template.Values, enclosed ...*message.Part) Notice {
-	return Notice{From: w.SiteOwner, To: w.List.Address(list.Owner), Subject: subject, Template: name, Values: values, Enclosed: enclosed}
-}
-
 // Owners returns who gets mail for the -owner address: the owners and
 // moderators whose delivery is enabled or, if there are none, the site's owner.
 func (w Writer) Owners() (owners []list.Member) {
@@ -75,7 +69,7 @@ func (w Writer) Owners() (owners []list.Member) {
 		}
 	}
 	if owners == nil {
-		return []list.Member{{DeliverTo: w.SiteOwner, Language: w.List.PreferredLanguage}}
+		return []list.Member{{Address: w.SiteOwner, Language: w.List.PreferredLanguage}}
 	}
 	return owners
 }
@@ -90,7 +84,7 @@ func (w Writer) Recipients(n Notice) (to []string) {
 		members = w.Administrators
 	}
 	for _, m := range members {
-		to = append(to, m.DeliverTo)
+		to = append(to, m.Address)
 	}
 	return to
 }

@@ -19,7 +19,7 @@ var (
 
 	// With the signatures, these tell who wrote a post or where it came from.
 	revealing = glob.Set{
-		"from", "reply-to", "sender", "organization", "return-path", "received", "received-spf", "delivered-to",
+		"from", "bcc", "reply-to", "sender", "organization", "return-path", "received", "received-spf", "delivered-to",
 		"errors-to", "mail-reply-to", "mail-followup-to", "resent-*", "arc-*", "autocrypt", "openpgp", "face", "x-*",
 	}
 	harmless = glob.Set{"x-pepsi-list-*", "x-spam-*", "x-topics", "x-ack", "x-beenthere", "x-list-administrivia"}

@@ -6,6 +6,7 @@ package pipeline
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"pepsi/internal/list"
@@ -13,6 +14,7 @@ import (
 	"pepsi/internal/list/notice"
 	"pepsi/internal/list/posting"
 	"pepsi/internal/list/template"
+	"pepsi/internal/mail/address"
 	"pepsi/internal/mail/message"
 )
 
@@ -52,6 +54,11 @@ var pipelines = map[string][]handler{
 		{"rfc-2369", rfc2369},
 		{"to-outgoing", toOutgoing},
 	},
+}
+
+// NeedsRoster reports whether the pipeline with that name sends to the members.
+func NeedsRoster(name string) bool {
+	return slices.ContainsFunc(pipelines[name], func(h handler) bool { return h.name == "member-recipients" })
 }
 
 // Run takes a post through the pipeline with that name, unless a handler disposes
@@ -112,9 +119,10 @@ func afterDelivery(p *posting.Post) { p.Counted = true }
 // toOutgoing does once, for the body that all copies share, what their delivery will need.
 func toOutgoing(p *posting.Post) {
 	p.Header.Set(list.HopsHeader, fmt.Sprint(p.Hops+1))
-	if !p.Undecorated && strings.TrimSpace(p.Templates.Find(template.Header, "").Body+p.Templates.Find(template.Footer, "").Body) != "" {
-		decorate.Prepare(p.Part)
-	} else {
+	words := template.Parse(p.Templates.Find(template.Header, "").Body + p.Templates.Find(template.Footer, "").Body)
+	if text := words.Fill(template.Common(p.List, p.Site.Owner)); p.Undecorated || strings.TrimSpace(text) == "" {
 		p.ShortenLines()
+	} else {
+		decorate.Prepare(p.Part, address.IsASCII(text) && !words.Uses(template.MemberValues...))
 	}
 }

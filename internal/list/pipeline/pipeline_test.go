@@ -113,7 +113,8 @@ func TestSubjectPrefix(t *testing.T) {
 		{"[Ant] ", "Fwd: [Ant] hi", "[Ant] Fwd: hi"},
 		{"[Ant] ", "[ant] hi", "[Ant] [ant] hi"},
 		{"[Ant] ", "", "[Ant] (no subject)"},
-		{"[Ant] ", "[Ant]", "[Ant] (no subject)"},
+		{"[Ant] ", "about [Ant]", "[Ant] about [Ant]"},
+		{"[Ant] ", "=?utf-8?q?Re=3A_=5BAnt=5D_caf=EF=BF=BD?=", "[Ant] Re: caf\uFFFD"},
 		{"[Ant] ", "Re: [Ant]\n hi", "[Ant] Re: hi"},
 		{"[Ant] ", "=?utf-8?q?Re=3A_=5BAnt=5D_h=C3=A9?=", "[Ant] Re: hé"},
 		{"[Ant] ", "=?utf-8?q?hi=0D=0ABcc:_x?=", "[Ant] hi  Bcc: x"},
@@ -225,6 +226,20 @@ func TestNamesStayText(t *testing.T) {
 		}
 		if !slices.Equal(got, []string{"ant@example.com", "ant@example.com", "ann@author.test"}) {
 			t.Errorf("got %s", h.Bytes())
+		}
+	}
+}
+
+func TestBrokenPostsStayReadable(t *testing.T) {
+	const latin = "Content-Type: text/plain; charset=iso-8859-1\nContent-Transfer-Encoding: "
+	for text, want := range map[string]string{
+		"Subject: long\nrest\nContent-Type: multipart/mixed; boundary=b\nApproved: wrong\n\n--b\n\nwords\n--b--": "Subject: long\r\n rest\r\nContent-Type: multipart/mixed; boundary=b\r\nMessage-ID",
+		"Content-Type: multipart/mixed\n\nApproved: wrong\nwords":                                                "Content-Type: text/plain",
+		latin + "8bit\n\nGrüße":          "\r\n\r\nGrüße",
+		latin + "base64\n\nR3LDvMOfZQ==": "\r\n\r\nGr=C3=BC=C3=9Fe",
+	} {
+		if got := string(run(t, text, func(*posting.Post) {}).Bytes()); !strings.Contains(got, want) || strings.Contains(got, "wrong") {
+			t.Errorf("%q is not in\n%s", want, got)
 		}
 	}
 }

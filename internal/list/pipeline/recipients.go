@@ -37,9 +37,8 @@ func avoidDuplicates(p *posting.Post) {
 	spared := map[string]bool{}
 	kept := p.Recipients[:0]
 	for _, r := range p.Recipients {
-		addr := address.Canonical(r.To)
-		if r.Duplicate = named[addr]; r.Duplicate && !r.WantsListCopy {
-			spared[addr] = true
+		if r.Duplicate = named[r.To]; r.Duplicate && !r.WantsListCopy {
+			spared[r.To] = true
 		} else {
 			kept = append(kept, r)
 		}
@@ -51,9 +50,9 @@ func avoidDuplicates(p *posting.Post) {
 }
 
 func acknowledge(p *posting.Post) {
-	if author, ok := p.Membership(p.Sender(), list.RoleMember); ok && author.AcknowledgePosts {
+	if author, ok := p.Membership(p.Sender(), list.RoleMember); ok && author.AcknowledgePosts && !p.Unanswerable {
 		p.Notices = append(p.Notices, notice.Notice{
-			To: author.DeliverTo, Language: author.Language, Subject: "Your post to the " + p.List.DisplayName + " list has gone out",
+			To: author.Address, Language: author.Language, Subject: "Your post to the " + p.List.DisplayName + " list has gone out",
 			Template: template.Acknowledgement, Values: template.Values{"subject": notice.Subject(p.Header)},
 		})
 	}

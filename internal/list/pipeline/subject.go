@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"pepsi/internal/list/posting"
+	"pepsi/internal/mail/message"
 )
 
 func subjectPrefix(p *posting.Post) {
@@ -19,13 +20,18 @@ func subjectPrefix(p *posting.Post) {
 	prefix := numberFormat.ReplaceAllStringFunc(template, func(format string) string { return fmt.Sprintf(format, p.List.PostID) })
 	h := p.Header
 	subject := h.Text("Subject")
+	prefixed := prefix + withoutPrefix(subject, template)
 	if strings.ContainsRune(subject, utf8.RuneError) {
-		// What we cannot read, the member's program still might, so it keeps its bytes.
+		// What we cannot read, the member's program still might. So it keeps its bytes, unless the old prefix is among them.
 		if encoded := mime.QEncoding.Encode("utf-8", prefix); encoded != prefix {
 			prefix = encoded + " "
 		}
-		h.Set("Subject", prefix+withoutPrefix(h.Get("Subject"), template))
-	} else if prefixed := prefix + withoutPrefix(subject, template); prefixed != subject {
+		if raw := withoutPrefix(h.Get("Subject"), template); strings.HasSuffix(prefixed, message.DecodeText(raw)) {
+			h.Set("Subject", prefix+raw)
+			return
+		}
+	}
+	if prefixed != subject {
 		h.SetText("Subject", prefixed)
 	}
 }
@@ -45,8 +51,7 @@ func withoutPrefix(subject, template string) string {
 	if literals[0] == "" { // further on, a bare number is the author's own
 		pattern, kept = `(`+replyMarkers.String()+`|^)`+`(?-i)`+pattern, "${1}"
 	}
-	// A header loses its last space, which may have been the prefix's.
-	subject = strings.TrimSpace(regexp.MustCompile(pattern).ReplaceAllString(subject+" ", kept))
+	subject = strings.TrimSpace(regexp.MustCompile(pattern).ReplaceAllString(subject, kept))
 	if marker := replyMarkers.FindString(subject); marker != "" {
 		return strings.TrimSpace("Re: " + subject[len(marker):])
 	}

@@ -1,6 +1,7 @@
 package posting
 
 import (
+	"cmp"
 	"crypto/sha1"
 	"encoding/base32"
 	"slices"
@@ -16,7 +17,9 @@ import (
 type Arrival struct {
 	EnvelopeFrom string
 	Header, Body []byte
+	Size         int  // before ingress added its fields, if that is known
 	WasHeld      bool // then the list's own fields in it are real
+	IsPrivate    bool // it can reach nobody but the owners, so what looks like a password may stay
 }
 
 // Arrive reads a message and stamps it as a post. Any password is taken out
@@ -26,8 +29,11 @@ func Arrive(site Site, l *list.List, a Arrival) (*Post, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Post{Part: part, Site: site, List: l, Size: len(a.Header) + len("\r\n") + len(a.Body)}
-	p.Password = password.Remove(part, l.ModeratorPassword)
+	part.Mend()
+	p := &Post{Part: part, Site: site, List: l, Size: cmp.Or(a.Size, len(a.Header)+len("\r\n")+len(a.Body))}
+	if !a.IsPrivate {
+		p.Password = password.Remove(part, l.ModeratorPassword)
+	}
 	h := p.Header
 	p.Senders, p.Hops = Senders(h, a.EnvelopeFrom), list.Hops(h)
 	if !a.WasHeld {

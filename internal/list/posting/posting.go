@@ -30,11 +30,12 @@ type Post struct {
 	Site Site
 	List *list.List
 
-	Size     int      // in bytes, as it arrived
-	Hops     int      // lists that it has passed already
-	Senders  []string // every address that may be its author's, in canonical form
-	Auth     auth.Results
-	Password password.Offer // what was taken out of it
+	Size         int      // in bytes, as it arrived
+	Hops         int      // lists that it has passed already
+	Senders      []string // every address that may be its author's, in canonical form
+	Auth         auth.Results
+	Unanswerable bool           // its sender is null or forged, so nothing may be sent back
+	Password     password.Offer // what was taken out of it
 
 	Facts
 	Effects
@@ -71,14 +72,14 @@ type Effects struct {
 
 // A Recipient is a member who gets a copy.
 type Recipient struct {
-	To string
+	To string // in canonical form
 	liststate.Subscriber
 	WantsListCopy bool // also when the author has written to them directly
 }
 
 // NewRecipient keeps what a fan-out needs of a member.
 func NewRecipient(m list.Member) Recipient {
-	return Recipient{m.DeliverTo, liststate.Subscriber{MemberID: m.ID, Language: m.Language, Serial: m.Serial}, m.ReceiveListCopy}
+	return Recipient{m.Address, liststate.Subscriber{MemberID: m.ID, Language: m.Language, Serial: m.Serial}, m.ReceiveListCopy}
 }
 
 // Sender returns the first of the senders, or "".

@@ -29,6 +29,13 @@ func Common(l *list.List, siteOwner string) Values {
 	}
 }
 
+// MemberValues names the placeholders that differ between the copies of a post.
+var MemberValues = strings.Fields(`user_email user_address user_delivered_to user_language user_name user_name_or_address user_name_or_email member`)
+
+// noticeValues names those that one notice or another has.
+var noticeValues = strings.Fields(`address confirm_address confirm_email count data email email_address reason reasons
+	request request_id score sender sender_email subject threshold token`)
+
 var placeholder = regexp.MustCompile(`\$(?:\$|([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})`)
 
 // A Form is a text that has been searched for placeholders, to be filled in many times.
@@ -55,6 +62,17 @@ func Parse(text string) (f Form) {
 // Uses reports whether the form has a placeholder with one of the names.
 func (f Form) Uses(names ...string) bool {
 	return slices.ContainsFunc(f, func(p piece) bool { return slices.Contains(names, p.name) })
+}
+
+// Unknown returns the placeholders for which no template has a value.
+func (f Form) Unknown() (written []string) {
+	common := Common(new(list.List), "")
+	for _, p := range f {
+		if _, ok := common[p.name]; p.name != "" && !ok && !slices.Contains(MemberValues, p.name) && !slices.Contains(noticeValues, p.name) {
+			written = append(written, p.text)
+		}
+	}
+	return written
 }
 
 // Fill gives each placeholder the first value that there is for it. One with none stays as it is written.

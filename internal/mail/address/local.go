@@ -37,6 +37,15 @@ func VERP(base, recipient string) string {
 	return Quote(Unquote(prefix)+"+"+Unquote(local)+"="+domain) + "@" + host
 }
 
+// FromVERP returns the recipient in what follows the "+" of a [VERP] address. Its own local part may have a "=" too.
+func FromVERP(detail string) (recipient string, ok bool) {
+	i := strings.LastIndexByte(detail, '=')
+	if i < 0 {
+		return "", false
+	}
+	return Quote(detail[:i]) + "@" + detail[i+1:], true
+}
+
 // quotedString lets a backslash stand before any printable ASCII character, needed or not (RFC 5321 4.1.2).
 var quotedString = regexp.MustCompile(`^"([^"\\]|\\[ -~])*"$`)
 

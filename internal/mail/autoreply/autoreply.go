@@ -47,6 +47,11 @@ func Refusal(m Mail, isOurs func(address string) bool) string {
 // is no sign of that: Exchange also puts it on mail that people write.
 func IsAutomatic(m Mail) bool { return m.signOfProgram() != "" }
 
+// IsBulk reports whether the mail's Precedence says that it has gone to many, and no X-Ack asks for attention all the same.
+func IsBulk(m Mail) bool {
+	return m.says("Precedence", "bulk", "list", "junk") && !m.says("X-Ack", "yes")
+}
+
 var (
 	nullPath = regexp.MustCompile(`<\s*>`)
 	// Responders that predate Auto-Submitted mark their answers in their own ways.

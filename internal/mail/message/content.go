@@ -150,7 +150,9 @@ func IsContentField(name string) bool {
 func (p *Part) SetContent(from *Part) {
 	mediaType, described := from.MediaType(), from.Header.Clone()
 	described.DelFunc(func(name string) bool { return !IsContentField(name) })
-	p.Header.DelFunc(IsContentField)
+	p.Header.DelFunc(func(name string) bool {
+		return IsContentField(name) && (described.Has(name) || !strings.EqualFold(name, "Content-Language"))
+	})
 	p.Header.fields = append(p.Header.fields, described.fields...)
 	if p.MediaType() != mediaType { // a default that holds only in, or only outside, a digest
 		p.Header.Set("Content-Type", mediaType)

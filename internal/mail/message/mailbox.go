@@ -25,6 +25,14 @@ func (m Mailbox) String() string {
 	return addr
 }
 
+// Text returns the mailbox for people to read, with nothing quoted or encoded.
+func (m Mailbox) Text() string {
+	if m.Name == "" {
+		return m.Address
+	}
+	return m.Name + " <" + m.Address + ">"
+}
+
 // requote puts quotes around the local part if, and only if, it needs them.
 func requote(addr string) string {
 	local, domain := address.Split(addr)

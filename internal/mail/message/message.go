@@ -64,19 +64,31 @@ func trimEOL(line []byte) []byte {
 
 // Split cuts a message into its header, with the last field's CRLF, and its
 // body; the empty line between them is in neither. A line that is no field
-// starts the body, as it would at the next hop. A byte order mark or an mbox
-// "From " line above the header is left out.
+// starts the body, unless it only interrupts the fields. A byte order mark or
+// an mbox "From " line above the header is left out.
 func Split(raw []byte) (header, body []byte) {
 	raw = trimLeader(raw)
-	end := 0
+	const maxStrays = 3
+	at, end, strays := 0, 0, 0 // the header is known to reach end
+	afterStray := false
 	for line := range bytes.Lines(raw) {
-		if len(trimEOL(line)) == 0 {
-			return raw[:end:end], raw[end+len(line):]
+		switch {
+		case len(trimEOL(line)) == 0:
+			if !afterStray {
+				return raw[:at:at], raw[at+len(line):]
+			}
+			strays = maxStrays + 1
+		case nameLength(line) > 0:
+			afterStray = false
+		case at == 0 || !isBlank(line[0]):
+			afterStray, strays = true, strays+1
 		}
-		if continues := end > 0 && isBlank(line[0]); !continues && nameLength(line) == 0 {
+		if strays > maxStrays || strays > 0 && end == 0 {
 			break
 		}
-		end += len(line)
+		if at += len(line); strays == 0 {
+			end = at
+		}
 	}
 	return raw[:end:end], raw[end:]
 }

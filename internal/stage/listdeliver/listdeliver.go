@@ -2,6 +2,7 @@
 package listdeliver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,19 +56,20 @@ func (d *deliverer) Step(ctx context.Context, job *stage.Job) (queue.Outcome, er
 	}
 
 	words := p.decoration(state.Language)
-	member := message.Mailbox{Address: job.To[0]}
+	var member list.Member
 	personal := p.list.Personalize == list.FullyPersonalized
-	if personal || words.usesName {
-		if member.Name, err = p.names.of(state.MemberID); err != nil {
+	if personal || words.isPersonal {
+		if member, err = p.members.get(state.MemberID); err != nil {
 			return queue.Outcome{}, fmt.Errorf("look up the member: %w", err)
 		}
+		member.Address, member.DeliverTo = job.To[0], cmp.Or(member.DeliverTo, job.To[0])
 	}
 	header := message.ParseHeader(content.Header)
 	if state.Duplicate {
 		header.Set(list.CopyHeader, "yes")
 	}
 	if personal {
-		header.Set("To", member.String())
+		header.Set("To", message.Mailbox{Name: member.Name, Address: member.Address}.String())
 	}
 	top, bottom := words.fill(member)
 	splice := p.layout.Apply(header, top, bottom)

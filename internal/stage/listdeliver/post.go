@@ -10,7 +10,6 @@ import (
 	"pepsi/internal/list"
 	"pepsi/internal/list/decorate"
 	"pepsi/internal/list/template"
-	"pepsi/internal/mail/address"
 	"pepsi/internal/mail/message"
 	"pepsi/internal/stage"
 )
@@ -21,7 +20,7 @@ type post struct {
 	layout      *decorate.Layout
 	templates   template.Set
 	values      template.Values
-	names       *names
+	members     *members
 	decorations sync.Map // of *decoration, by language
 }
 
@@ -40,7 +39,7 @@ func examine(ctx context.Context, job *stage.Job, listID, siteOwner string) (*po
 	}
 	return &post{
 		list: l, layout: decorate.NewLayout(job.Content.Header, body),
-		templates: templates, values: template.Common(l, siteOwner), names: newNames(ctx, job.DB, l),
+		templates: templates, values: template.Common(l, siteOwner), members: newMembers(ctx, job.DB, l),
 	}, nil
 }
 
@@ -49,14 +48,8 @@ type decoration struct {
 	top, bottom template.Form
 	values      template.Values
 	language    string // its name
-	usesName    bool
-	usesMember  bool
+	isPersonal  bool
 }
-
-var (
-	nameValues    = []string{"user_name", "user_name_or_address", "user_name_or_email", "member"}
-	addressValues = []string{"user_email", "user_address", "user_delivered_to", "user_language"}
-)
 
 func (p *post) decoration(language string) *decoration {
 	if known, ok := p.decorations.Load(language); ok {
@@ -69,25 +62,21 @@ func (p *post) decoration(language string) *decoration {
 		return nil
 	}
 	d := &decoration{top: form(template.Header), bottom: form(template.Footer), values: p.values}
-	d.usesName = d.top.Uses(nameValues...) || d.bottom.Uses(nameValues...)
-	if d.usesMember = d.usesName || d.top.Uses(addressValues...) || d.bottom.Uses(addressValues...); d.usesMember {
+	if d.isPersonal = d.top.Uses(template.MemberValues...) || d.bottom.Uses(template.MemberValues...); d.isPersonal {
 		d.language = list.LanguageName(language)
 	}
 	p.decorations.Store(language, d)
 	return d
 }
 
-func (d *decoration) fill(member message.Mailbox) (top, bottom string) {
+func (d *decoration) fill(m list.Member) (top, bottom string) {
 	var own template.Values
-	if d.usesMember {
-		email := address.Canonical(member.Address)
-		nameOrAddress, both := cmp.Or(member.Name, email), email
-		if member.Name != "" {
-			both = member.Name + " <" + email + ">"
-		}
+	if d.isPersonal {
+		nameOrAddress := cmp.Or(m.Name, m.Address)
 		own = template.Values{
-			"user_email": email, "user_address": email, "user_delivered_to": member.Address, "user_language": d.language,
-			"user_name": member.Name, "user_name_or_address": nameOrAddress, "user_name_or_email": nameOrAddress, "member": both,
+			"user_email": m.Address, "user_address": m.Address, "user_delivered_to": m.DeliverTo, "user_language": d.language,
+			"user_name": m.Name, "user_name_or_address": nameOrAddress, "user_name_or_email": nameOrAddress,
+			"member": message.Mailbox{Name: m.Name, Address: m.Address}.Text(),
 		}
 	}
 	return d.top.Fill(own, d.values), d.bottom.Fill(own, d.values)

@@ -3,6 +3,7 @@ package listpost
 import (
 	"context"
 	"fmt"
+	"strconv"
 	"time"
 
 	"pepsi/internal/database"
@@ -64,8 +65,11 @@ func (d *decision) arrive() (err error) {
 	if d.state, err = liststate.Read(d.row.State); err != nil {
 		return err
 	}
+	size, _ := strconv.Atoi(string(d.row.State.At("client.size")))
 	d.post, err = posting.Arrive(d.site, d.list, posting.Arrival{
+		Size:         size,
 		EnvelopeFrom: d.row.From, Header: d.row.Content.Header, Body: d.body, WasHeld: d.state.Released || d.state.Refusal != nil,
+		IsPrivate: d.kind == list.Owner && d.list.OwnerChain == "default-owner-chain" && d.list.OwnerPipeline == "default-owner-pipeline",
 	})
 	if err != nil {
 		return err
@@ -73,15 +77,19 @@ func (d *decision) arrive() (err error) {
 	if granted := d.state.Urgent; granted != nil {
 		d.post.Password.Urgent, d.post.Password.UrgentGranted = true, *granted
 	}
-	d.mail = autorespond.NewMail(d.db, d.list, d.row, d.post.Header, d.post.Sender())
-	d.post.Auth = d.mail.Auth
+	d.mail = autorespond.NewMail(d.db, d.list, d.row, d.post.Header.Clone(), d.post.Sender())
+	d.post.Auth, d.post.Unanswerable = d.mail.Auth, d.row.From == "" || d.mail.Auth.IsForged()
 	return nil
 }
 
 // moderate comes to the verdict: a moderator's if there is one, else the autoresponder's or the chain's.
 func (d *decision) moderate(ctx context.Context) (err error) {
 	p := d.post
-	d.verdict = chain.Verdict{Sender: p.Sender(), Pipeline: d.list.PostingPipeline}
+	chainName, pipelineName := d.list.PostingChain, d.list.PostingPipeline
+	if d.kind == list.Owner {
+		chainName, pipelineName = d.list.OwnerChain, d.list.OwnerPipeline
+	}
+	d.verdict = chain.Verdict{Sender: p.Sender(), Pipeline: pipelineName}
 	switch {
 	case d.state.Released:
 		d.verdict.Overrule(list.Accept, "A moderator has accepted the post")
@@ -90,16 +98,19 @@ func (d *decision) moderate(ctx context.Context) (err error) {
 	case d.state.Refusal != nil:
 		d.verdict.Overrule(list.Reject, "A moderator has rejected the post")
 		return nil
+	case d.kind == list.Owner && p.Hops >= d.site.MaxHops: // the owners' chain has no rule that would end a circle
+		d.verdict.Overrule(list.Discard, fmt.Sprintf("The mail has been through %d lists", p.Hops))
+		return nil
 	}
 
-	if d.response, err = d.mail.Respond(ctx, list.Posting); err != nil {
+	if d.response, err = d.mail.Respond(ctx, d.kind); err != nil {
 		return fmt.Errorf("claim the autoresponse: %w", err)
 	}
 	if p.Notices = d.response.Notices; d.response.Discard {
-		d.verdict.Overrule(list.Discard, "The post has been answered, and autorespond_postings is respond_and_discard")
+		d.verdict.Overrule(list.Discard, "The autoresponder has answered, and its action is respond_and_discard")
 		return nil
 	}
-	d.verdict = chain.Run(d.list.PostingChain, p)
+	d.verdict = chain.Run(chainName, pipelineName, p)
 	d.verdict.Stamp(p.Header)
 	if d.verdict.Terminal == list.Accept {
 		return d.limitRate(ctx)
@@ -124,8 +135,10 @@ func (d *decision) limitRate(ctx context.Context) error {
 
 func (d *decision) accept(ctx context.Context) error {
 	p := d.post
-	if err := d.readRoster(ctx); err != nil {
-		return fmt.Errorf("read the roster: %w", err)
+	if pipeline.NeedsRoster(d.verdict.Pipeline) {
+		if err := d.readRoster(ctx); err != nil {
+			return fmt.Errorf("read the roster: %w", err)
+		}
 	}
 	var observe func(string)
 	if d.observe != nil {

@@ -30,8 +30,8 @@ func TestAMembersPlaceholders(t *testing.T) {
 	s.list("$member|$user_email|${user_delivered_to}|$user_language|$$5 $unknown $short_listname", "templates", "set", dev, footer)
 	r := s.send(ann, hello)
 	for i, want := range []string{
-		"For Bö $listname\nbody\nBö $listname <bo@example.net>|bo@example.net|Bo@Example.net|German|$5 $unknown dev\n\n",
 		"For " + ann + "\nbody\n" + strings.Repeat(ann+"|", 3) + "English|$5 $unknown dev\n\n",
+		"For Bö $listname\nbody\nBö $listname <bo@example.net>|bo@example.net|Bo@Example.net|German|$5 $unknown dev\n\n",
 	} {
 		if _, text := read(r.copies[i].text); text != want {
 			t.Errorf("got %q, want %q", text, want)

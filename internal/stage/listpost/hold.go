@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"strconv"
+	"time"
 
 	"pepsi/internal/list"
 	"pepsi/internal/list/held"
@@ -38,11 +40,13 @@ func (d *decision) hold(ctx context.Context) error {
 	if l.AdminImmedNotify {
 		n := notice.Notice{
 			From: l.Address(list.Owner), To: l.Address(list.Owner), Subject: "Held post to " + l.PostingAddress() + " from " + sender,
-			Template: template.HeldForModerator, Values: values,
+			Template: template.HeldForModerator, Values: maps.Clone(values),
 		}
+		n.Values["token"], n.Values["confirm_email"] = d.heldToken, l.AddressWith(list.Confirm, d.heldToken) // not for the sender's eyes
 		if l.AdminNotifyHeldWithAttachment {
 			n.Enclosed = []*message.Part{p.Part}
 		}
+		n.Enclosed = append(n.Enclosed, ballot(l, d.heldToken))
 		p.Notices = append(p.Notices, n)
 	}
 	if !l.RespondToPostRequests {
@@ -54,4 +58,16 @@ func (d *decision) hold(ctx context.Context) error {
 	}, d.answersPerDay)
 	p.Notices = append(p.Notices, answers...)
 	return err
+}
+
+// ballot returns the message that a moderator answers to decide by mail.
+func ballot(l *list.List, token string) *message.Part {
+	h := new(message.Header)
+	h.Add("From", l.Address(list.Request))
+	h.Add("Subject", "confirm "+token)
+	h.Add("Date", time.Now().Format(time.RFC1123Z))
+	h.Add("Message-ID", message.NewID(l.Host))
+	return message.NewMessage(h, message.NewText(template.Wrap(
+		`To accept the held post, reply to this message with "Approved:" and the list's moderator password as your first line. `+
+			"A reply without that line discards the post. Leave the subject as it is.")))
 }

@@ -1,4 +1,5 @@
-// Package listpost is pepsi-stage-list-post: it moderates a post, transforms it and fans it out.
+// Package listpost is pepsi-stage-list-post, which moderates a post, transforms it and fans it out, and
+// pepsi-stage-list-owner, which does the same with the owners' chain and pipeline.
 //
 // The rules and handlers are pure. This package reads what they need, and turns
 // what they decide into one outcome, so a crash replays the whole post.
@@ -7,6 +8,7 @@ package listpost
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -29,6 +31,13 @@ var Program = &stage.Program{
 	New:     newPoster,
 }
 
+// OwnerProgram is pepsi-stage-list-owner.
+var OwnerProgram = &stage.Program{
+	Name:    liststate.OwnerProgram,
+	Summary: "pass mail on to a list's owners and moderators",
+	New:     func(s *stage.Section) stage.Stage { return readSection(s, list.Owner) },
+}
+
 // The keys that name where a list's own mail goes.
 const (
 	DeliveryKey = "DELIVERY_STAGE"
@@ -36,6 +45,7 @@ const (
 )
 
 type poster struct {
+	kind          list.Kind // of the address whose mail it takes
 	site          posting.Site
 	responseStage string
 	rate          allowance.Allowance
@@ -49,6 +59,13 @@ type poster struct {
 }
 
 func newPoster(s *stage.Section) stage.Stage {
+	p := readSection(s, list.Posting)
+	p.rate = allowance.Allowance{Kind: "post", Limit: config.Get(s.Section, "SENDER_POSTS_PER_HOUR", "30", config.AtLeast(0)), Window: time.Hour}
+	p.preserves = config.Get(s.Section, "PRESERVE_FILTERED", "no", config.Bool)
+	return p
+}
+
+func readSection(s *stage.Section, kind list.Kind) *poster {
 	site := s.Pipeline.Site
 	s.Needs = queue.Whole
 	s.Refuse("NEXT_STAGE", "every path out of this stage is a terminal, so no stage comes next")
@@ -62,11 +79,10 @@ func newPoster(s *stage.Section) stage.Stage {
 			RemoveDKIMHeaders: config.Get(s.Section, "REMOVE_DKIM_HEADERS", "no", config.Bool),
 			HeaderMatchChain:  config.Get(s.Section, "SITE_HEADER_MATCH_CHAIN", "hold", config.OneOf("accept", "hold", "reject", "discard")),
 		},
-		rate:          allowance.Allowance{Kind: "post", Limit: config.Get(s.Section, "SENDER_POSTS_PER_HOUR", "30", config.AtLeast(0)), Window: time.Hour},
+		kind:          kind,
 		answersPerDay: site.Lists.AnswersPerDay,
 		maxHeld:       config.Get(s.Section, "MAX_HELD_MESSAGES", "1000", config.AtLeast(0)),
-		preserves:     config.Get(s.Section, "PRESERVE_FILTERED", "no", config.Bool),
-		postingStages: s.Pipeline.Running(liststate.PostingProgram),
+		postingStages: slices.Concat(site.Running(liststate.PostingProgram), site.Running(liststate.OwnerProgram)),
 		sender:        fanout.Sender{Site: site, Stage: delivery},
 	}
 }
@@ -76,12 +92,9 @@ func (p *poster) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error
 		// Posts do not count against the limits here: a queue that is full of them could never drain.
 		p.sender.Queue, p.sender.Gauge = job.Queue, job.Queue.Gauge(p.sender.Site.Admission, p.postingStages...)
 	})
-	state, err := liststate.Read(job.State)
+	state, err := liststate.Require(job.State)
 	if err != nil {
 		return queue.Divide(job.Fail(err.Error())), nil
-	}
-	if state.ID == "" {
-		return queue.Divide(job.Fail("state.list.id is missing; a post must come through pepsi-stage-list")), nil
 	}
 	job.Log = job.Log.With("list", state.ID)
 	outcome, err := p.step(ctx, job, state)

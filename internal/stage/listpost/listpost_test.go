@@ -17,11 +17,13 @@ const (
 	fromStranger = "From: " + stranger + "\nSubject: =?utf-8?q?h=C3=A9?=\x00\n\nbody\xff\n"
 )
 
-func TestARejectedPostIsReturnedUnlessItsSenderIsNull(t *testing.T) {
+func TestARejectedPostIsReturnedOnlyToAPerson(t *testing.T) {
 	s := newSite(t, "")
 	s.list("", "set", dev, "default_nonmember_action=reject")
 	id := s.post(stranger, fromStranger)
 	s.post("", fromStranger)
+	s.post(stranger, "Precedence: bulk\n"+fromStranger)
+	s.post(stranger, "Auto-Submitted: auto-replied\n"+fromStranger)
 	s.Step("post")
 	if clone := s.Only(""); clone.Stage != "bounce" || clone.ID == id {
 		t.Fatalf("want a side clone: %+v", clone)
@@ -132,17 +134,14 @@ func TestTheSorterMakesARowForEachList(t *testing.T) {
 	s := newSite(t, "")
 	s.list("", "create", "ops@lists.example.org")
 	const bounces = "dev-bounces+ann=example.net@lists.example.org"
-	m := stagetest.Mail("list", hello, ann, "bob@example.org", "DEV@Lists.Example.org", "ops@lists.example.org", dev, bounces)
+	m := stagetest.Mail("list", hello, ann, "bob@example.org", "DEV@Lists.Example.org", "ops@lists.example.org", dev, bounces,
+		"dev-bounces@lists.example.org", "dev-owner@lists.example.org", "dev-subscribe@lists.example.org", "dev-admin@lists.example.org")
 	m.State = `{"list": {"id": "old", "member_id": 1}}`
 	s.Inject(m)
 	s.Step("list")
-	s.Expect("route pending bob@example.org "+bounces, "post pending DEV@Lists.Example.org "+dev, "post pending ops@lists.example.org")
-	if state := s.Rows("post")[1].State; state != `{"list": {"id": "ops.lists.example.org"}}` {
-		t.Errorf("got %s", state)
-	}
-
-	s.Configure(strings.Replace(stages, "POST_STAGE", "BOUNCE_STAGE = scoring\nPOST_STAGE", 1))
-	s.Inject(stagetest.Mail("list", hello, "", bounces))
-	s.Step("list")
-	s.Only("scoring")
+	s.Expect("route pending bob@example.org dev-admin@lists.example.org", "post pending DEV@Lists.Example.org "+dev, "post pending ops@lists.example.org",
+		"scoring pending "+bounces, "scoring pending dev-bounces@lists.example.org",
+		"owner pending dev-owner@lists.example.org", "command pending dev-subscribe@lists.example.org")
+	expect(t, []string{string(s.Rows("post")[1].State), string(s.Only("command").State)},
+		`{"list": {"id": "ops.lists.example.org"}}`, `{"list": {"id": "dev.lists.example.org", "kind": "join"}}`)
 }

@@ -53,7 +53,7 @@ func (d *decision) outcome(ctx context.Context, job *stage.Job, sender fanout.Se
 
 // store returns the change that keeps the post for a moderator.
 func (d *decision) store() liststate.Change {
-	p, row, state := d.post, d.row, liststate.State{ID: d.list.ID}
+	p, row, state := d.post, d.row, liststate.State{ID: d.list.ID, Kind: d.kind}
 	if p.Password.Urgent {
 		state.Urgent = &p.Password.UrgentGranted
 	}
@@ -83,7 +83,7 @@ func (d *decision) log(log *slog.Logger) {
 		log.Info("post moderated", "action", v.Terminal, "hits", v.Rules(true), "reasons", v.Reasons())
 	}
 	if d.response.Discard {
-		log.Warn("post discarded: autorespond_postings is respond_and_discard")
+		log.Warn("post discarded: the autoresponder's action is respond_and_discard")
 	}
 	for _, warning := range d.post.Warnings {
 		log.Warn(warning)

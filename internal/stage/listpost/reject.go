@@ -1,7 +1,6 @@
 package listpost
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -9,14 +8,17 @@ import (
 	"pepsi/internal/list/notice"
 	"pepsi/internal/list/password"
 	"pepsi/internal/list/template"
+	"pepsi/internal/mail/autoreply"
 	"pepsi/internal/mail/dsn"
 	"pepsi/internal/mail/message"
 	"pepsi/internal/queue"
 	"pepsi/internal/stage"
 )
 
-// tellsSender reports whether a rejected post is returned. It is not if that would only reach a bystander.
-func (d *decision) tellsSender() bool { return d.row.From != "" && !d.post.Auth.IsForged() }
+// tellsSender reports whether a rejected post is returned. It is not if that would only reach a bystander or a program.
+func (d *decision) tellsSender() bool {
+	return !d.post.Unanswerable && !autoreply.IsAutomatic(d.mail.Mail) && !autoreply.IsBulk(d.mail.Mail)
+}
 
 // reject returns the post in a DSN, whose words are the list's own.
 func (d *decision) reject(job *stage.Job) queue.Outcome {
@@ -29,9 +31,7 @@ func (d *decision) reject(job *stage.Job) queue.Outcome {
 		Values: template.Values{"reasons": template.Lines(reasons), "listname": d.list.DisplayName}, // as in Mailman, for this one
 	}
 	if comment := d.state.Refusal; comment != nil {
-		lines := strings.Split(cmp.Or(strings.TrimSpace(*comment), "(none given)"), "\n")
-		words.Template = template.Refused
-		words.Values = template.Values{"request": "Your post: " + notice.Subject(d.post.Header), "reason": template.Lines(lines)}
+		words.Template, words.Values = template.Refused, notice.Refusal("Your post: "+notice.Subject(d.post.Header), *comment)
 	}
 	result := dsn.Result{Action: dsn.Failed, Status: "5.7.1", Diagnostic: strings.Join(reasons, "; ")}
 	return returnToSender(job, d.list.ID, content(job, d.post.Part, d.body), result, d.writer.Text(words))
@@ -47,6 +47,7 @@ func returnOrphan(ctx context.Context, job *stage.Job, listID string) (queue.Out
 	if err != nil {
 		return queue.Outcome{}, err
 	}
+	post.Mend()
 	password.Remove(post, "")
 	job.Log.Warn("post returned: the list no longer exists", "from", job.From)
 	result := dsn.Result{Action: dsn.Failed, Status: "5.1.1", Diagnostic: "the mailing list no longer exists"}

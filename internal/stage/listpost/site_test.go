@@ -22,6 +22,9 @@ const (
 [stage-list]
 PROGRAM = pepsi-stage-list
 POST_STAGE = post
+COMMAND_STAGE = command
+OWNER_STAGE = owner
+BOUNCE_STAGE = scoring
 NEXT_STAGE = route
 
 [stage-deliver]

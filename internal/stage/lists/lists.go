@@ -33,10 +33,14 @@ type sorter struct {
 }
 
 func newSorter(s *stage.Section) stage.Stage {
+	posts := s.NeedLink(stage.Onward, "POST_STAGE", "runs pepsi-stage-list-post")
+	commands := s.NeedLink(stage.Onward, "COMMAND_STAGE", "runs pepsi-stage-list-command")
 	t := &sorter{
 		stages: map[list.Kind]string{
-			list.Posting: s.NeedLink(stage.Onward, "POST_STAGE", "runs pepsi-stage-list-post"),
-			list.Bounces: s.Link(stage.Onward, "BOUNCE_STAGE"),
+			list.Posting: posts,
+			list.Request: commands, list.Join: commands, list.Leave: commands, list.Confirm: commands,
+			list.Owner:   s.NeedLink(stage.Onward, "OWNER_STAGE", "runs pepsi-stage-list-owner"),
+			list.Bounces: s.NeedLink(stage.Onward, "BOUNCE_STAGE", "runs pepsi-stage-list-bounce"),
 		},
 		nextStage: s.NeedLink(stage.Onward, "NEXT_STAGE", "takes all other mail"),
 	}
@@ -61,18 +65,29 @@ func (t *sorter) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error
 		return queue.Outcome{}, fmt.Errorf("look for lists: %w", found.err)
 	}
 	var rows []queue.Message
-	for _, group := range queue.Split(job.Message, func(i int) list.Target {
-		if target := found.targets[i]; t.stages[target.Kind] != "" {
-			return target
+	for _, group := range queue.Split(job.Message, func(i int) purpose { return purposeOf(found.targets[i], job.To[i]) }) {
+		if state := (liststate.State{ID: group.Key.ListID}); state.ID != "" {
+			if group.Key.Kind != list.Posting {
+				state.Kind = group.Key.Kind
+			}
+			group.State = state.In(group.State)
 		}
-		return list.Target{}
-	}) {
-		if group.Key.ListID != "" {
-			group.State = liststate.State{ID: group.Key.ListID}.In(group.State)
-		}
-		rows = append(rows, group.Advance(t.stageFor(group.Key)))
+		rows = append(rows, group.Advance(t.stageFor(group.Key.Target)))
 	}
 	return queue.Divide(rows...), nil
+}
+
+// A purpose is what the recipients in one row have in common.
+type purpose struct {
+	list.Target
+	detail string // where it means something: a token, or a member
+}
+
+func purposeOf(target list.Target, recipient string) purpose {
+	if target.Kind == list.Confirm || target.Kind == list.Bounces {
+		return purpose{target, list.Detail(recipient)}
+	}
+	return purpose{Target: target}
 }
 
 // A lookup is one message's share of a query. Nothing is cached, so a list takes mail as soon as it exists.

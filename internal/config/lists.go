@@ -1,0 +1,40 @@
+package config
+
+import "time"
+
+// Lists is the section [pepsi-list].
+type Lists struct {
+	FanoutBatch   int
+	MaxHops       int
+	AnswersPerDay int
+
+	RequestLife, ModeratorRequestLife time.Duration
+	MaxUnconfirmed                    int
+	BounceProbes                      bool
+	ReminderTime, DigestTime          time.Duration // after midnight, in UTC
+}
+
+func readLists(f *File) Lists {
+	s := f.Section("pepsi-list")
+	defer s.RefuseRest()
+	return Lists{
+		FanoutBatch:   Get(s, "LIST_FANOUT_BATCH", "256", Between(1, 8192)),
+		MaxHops:       Get(s, "MAX_LIST_HOPS", "5", AtLeast(1)),
+		AnswersPerDay: Get(s, "MAX_ANSWERS_PER_DAY", "10", AtLeast(0)),
+
+		RequestLife:          Get(s, "REQUEST_LIFETIME", "3 d", Duration),
+		ModeratorRequestLife: Get(s, "MODERATOR_REQUEST_LIFETIME", "180 d", Duration),
+		MaxUnconfirmed:       Get(s, "MAX_UNCONFIRMED_REQUESTS", "10", AtLeast(0)),
+		BounceProbes:         Get(s, "BOUNCE_PROBES", "no", Bool),
+		ReminderTime:         Get(s, "REMINDER_TIME", "08:00", timeOfDay),
+		DigestTime:           Get(s, "DIGEST_TIME", "12:00", timeOfDay),
+	}
+}
+
+func timeOfDay(text string) (time.Duration, error) {
+	t, err := time.Parse("15:04", text)
+	if err != nil {
+		return 0, expected(text, "a time of day in UTC, such as 18:30")
+	}
+	return time.Duration(t.Hour())*time.Hour + time.Duration(t.Minute())*time.Minute, nil
+}

@@ -1,0 +1,73 @@
+// Package inbox is the frame of a stage that reads a list's mail itself, and passes none of it on.
+package inbox
+
+import (
+	"context"
+	"errors"
+
+	"pepsi/internal/config"
+	"pepsi/internal/list"
+	"pepsi/internal/list/liststate"
+	"pepsi/internal/list/notice"
+	"pepsi/internal/list/posting"
+	"pepsi/internal/mail/message"
+	"pepsi/internal/queue"
+	"pepsi/internal/stage"
+)
+
+// A Mail is a message to one of a list's addresses.
+type Mail struct {
+	*message.Part
+	Job    *stage.Job
+	Kind   list.Kind // of that address
+	Sender string    // empty if it has no valid one
+	Writer notice.Writer
+}
+
+// A Reader decides what becomes of a mail.
+type Reader func(context.Context, *config.Site, *Mail) (queue.Outcome, error)
+
+type inbox struct {
+	site          *config.Site
+	responseStage string
+	read          Reader
+}
+
+// New reads the section of such a stage.
+func New(s *stage.Section, read Reader) stage.Stage {
+	s.Needs = queue.Whole
+	s.Refuse("NEXT_STAGE", "mail goes no further than this stage")
+	return &inbox{s.Pipeline.Site, s.NeedLink(stage.Fresh, liststate.ResponseKey, "sends the list's notices on their way"), read}
+}
+
+func (in *inbox) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error) {
+	state, err := liststate.Require(job.State)
+	if err != nil {
+		return queue.Divide(job.Fail(err.Error())), nil
+	}
+	job.Log = job.Log.With("list", state.ID)
+	l, err := list.Get(ctx, job.DB, state.ID)
+	if errors.Is(err, list.ErrNotFound) {
+		job.Log.Info("discarded: the list no longer exists", "from", job.From)
+		return queue.Divide(job.Finish()), nil
+	} else if err != nil {
+		return queue.Outcome{}, err
+	}
+	body, err := job.Body(ctx)
+	if err != nil {
+		return queue.Outcome{}, err
+	}
+	m := &Mail{Job: job, Kind: state.Kind}
+	if m.Part, err = message.Parse(job.Content.Header, body); err != nil {
+		job.Log.Warn("only the header is read", "reason", err)
+		m.Part = message.NewMessage(message.ParseHeader(job.Content.Header), message.NewText(""))
+	}
+	if senders := posting.Senders(m.Header, job.From); senders != nil {
+		m.Sender = senders[0]
+	}
+	if m.Writer, err = notice.NewWriter(ctx, job.DB, l, in.site.Postmaster, in.responseStage); err != nil {
+		return queue.Outcome{}, err
+	}
+	m.Writer.Hops = list.Hops(m.Header)
+	return in.read(ctx, in.site, m)
+}

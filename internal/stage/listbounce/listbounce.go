@@ -1,0 +1,40 @@
+// Package listbounce is pepsi-stage-list-bounce: it reads the mail to a list's -bounces address.
+//
+// A bounce is scored in the commit that takes it out of the queue.
+package listbounce
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"pepsi/internal/config"
+	"pepsi/internal/list"
+	"pepsi/internal/list/bouncing"
+	"pepsi/internal/list/inbox"
+	"pepsi/internal/list/liststate"
+	"pepsi/internal/mail/bounce"
+	"pepsi/internal/queue"
+	"pepsi/internal/stage"
+)
+
+// Program is pepsi-stage-list-bounce.
+var Program = &stage.Program{
+	Name:    "pepsi-stage-list-bounce",
+	Summary: "count the bounces of a mailing list's members",
+	New:     func(s *stage.Section) stage.Stage { return inbox.New(s, receive) },
+}
+
+func receive(_ context.Context, site *config.Site, m *inbox.Mail) (queue.Outcome, error) {
+	mail := bouncing.Mail{Part: m.Part, Detail: list.Detail(m.Job.To[0]), Sender: m.Sender, Failures: bounce.Read(m.Job.From, m.Part)}
+	if mail.Failures == nil {
+		m.Job.Log.Info("no bounce", "sender", m.Sender)
+	}
+	return queue.Outcome{Row: m.Job.Finish(), Writes: liststate.Writes(m.Writer.List, func(ctx context.Context, tx pgx.Tx) error {
+		events, err := bouncing.Desk{Writer: m.Writer, Tx: tx, Site: site}.Receive(ctx, mail)
+		for _, e := range events {
+			m.Job.Log.Info("bounce", "member", e.Address, "effect", e.Effect, "reason", e.Reason())
+		}
+		return err
+	})}, nil
+}

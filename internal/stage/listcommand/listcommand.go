@@ -1,0 +1,65 @@
+// Package listcommand is pepsi-stage-list-command: it carries out the commands that are mailed to a list.
+//
+// The commands, the mail that they cause and the one reply share the commit
+// that takes the message out of the queue.
+package listcommand
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"pepsi/internal/config"
+	"pepsi/internal/list"
+	"pepsi/internal/list/allowance"
+	"pepsi/internal/list/autorespond"
+	"pepsi/internal/list/inbox"
+	"pepsi/internal/list/liststate"
+	"pepsi/internal/mail/autoreply"
+	"pepsi/internal/queue"
+	"pepsi/internal/stage"
+)
+
+// Program is pepsi-stage-list-command.
+var Program = &stage.Program{
+	Name:    "pepsi-stage-list-command",
+	Summary: "carry out the commands that are mailed to a list",
+	New:     func(s *stage.Section) stage.Stage { return inbox.New(s, receive) },
+}
+
+func receive(ctx context.Context, site *config.Site, m *inbox.Mail) (queue.Outcome, error) {
+	job, l := m.Job, m.Writer.List
+	outcome := queue.Divide(job.Finish())
+	answerable := autorespond.NewMail(job.DB, l, job.Message, m.Header, m.Sender)
+	if autoreply.IsAutomatic(answerable.Mail) || autoreply.IsBulk(answerable.Mail) || l.Owns(m.Sender) {
+		job.Log.Info("discarded: automatic mail gives no commands", "sender", m.Sender)
+		return outcome, nil
+	}
+
+	script := readScript(m)
+	if !script.implied {
+		response, err := answerable.Respond(ctx, list.Request)
+		if err != nil {
+			return outcome, fmt.Errorf("claim the autoresponse: %w", err)
+		}
+		if outcome.Others = m.Writer.Rows(response.Notices...); response.Discard {
+			job.Log.Warn("discarded: autorespond_requests is respond_and_discard", "sender", m.Sender)
+			return outcome, nil
+		}
+	}
+
+	outcome.Writes = liststate.Writes(l, func(ctx context.Context, tx pgx.Tx) error {
+		s := &session{Mail: m, script: script, site: site, tx: tx}
+		if err := s.run(ctx); err != nil || script.implied && !s.hasComplaint {
+			return err
+		}
+		answerable.Claimant = allowance.In(tx)
+		notices, err := answerable.Answer(ctx, s.reply(), site.Lists.AnswersPerDay)
+		if err != nil {
+			return err
+		}
+		return m.Writer.Send(ctx, tx, notices...)
+	})
+	return outcome, nil
+}

@@ -1,0 +1,139 @@
+package listcommand
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"pepsi/internal/list"
+	"pepsi/internal/list/held"
+	"pepsi/internal/list/subscribe"
+	"pepsi/internal/mail/address"
+	"pepsi/internal/mail/message"
+)
+
+var digestModes = map[string]list.DeliveryMode{"no": list.Regular, "mime": list.MIMEDigests, "plain": list.PlaintextDigests}
+
+func (s *session) join(ctx context.Context, args []string) error {
+	chosen, err := s.options(args, map[string][]string{"digest": {"no", "mime", "plain"}, "address": nil})
+	if err != nil {
+		return err
+	}
+	person := message.Mailbox{Address: s.Sender}
+	if other, given := chosen["address"]; given {
+		person.Address = strings.Trim(other, "<>")
+	} else if from := s.Header.Mailboxes("From"); len(from) > 0 && address.Canonical(from[0].Address) == s.Sender {
+		person = from[0]
+	}
+	email := address.Canonical(person.Address)
+	if address.Check(person.Address) != nil || !strings.Contains(address.Domain(email), ".") {
+		return s.complain("%q is not a valid address.", person.Address)
+	}
+	if slices.Contains(s.joined, email) { // often it is in both the subject and the body
+		s.say("That has been asked for above.")
+		return nil
+	}
+	s.joined = append(s.joined, email)
+
+	var terms subscribe.Terms
+	if mode, given := digestModes[chosen["digest"]]; given {
+		terms.Settings = []list.Change{{Name: "delivery_mode", Value: string(mode)}}
+	}
+	r, err := s.atDesk(ctx, func(d subscribe.Desk) (subscribe.Request, error) { return d.Join(ctx, person, terms) })
+	if err := s.report(email, r, err); !errors.Is(err, errStop) {
+		return err
+	}
+	return nil
+}
+
+// leave finds the member under any address of the sender's user, if that one is verified.
+func (s *session) leave(ctx context.Context, _ []string) error {
+	m, err := list.PostingMember(ctx, s.tx, s.Writer.List, []string{s.Sender})
+	if err != nil {
+		return err
+	}
+	if m != nil && m.Address != s.Sender {
+		if a, err := list.GetAddress(ctx, s.tx, s.Sender); err != nil {
+			return err
+		} else if a.VerifiedAt == nil {
+			m = nil
+		}
+	}
+	if m == nil {
+		return s.complain("%s is not a member. Write from the address at which you get the list's posts.", s.Sender)
+	}
+	r, err := s.atDesk(ctx, func(d subscribe.Desk) (subscribe.Request, error) { return d.Leave(ctx, m.Address, subscribe.Terms{}) })
+	return s.report(m.Address, r, err)
+}
+
+func (s *session) confirm(ctx context.Context, args []string) error {
+	if len(args) == 0 {
+		return s.complain("confirm needs the token that was sent to you.")
+	}
+	token := strings.ToLower(args[0])
+	r, err := s.atDesk(ctx, func(d subscribe.Desk) (subscribe.Request, error) { return d.Confirm(ctx, token) })
+	if errors.Is(err, subscribe.ErrNoRequest) {
+		err = s.moderate(ctx, token)
+	} else {
+		err = s.report(r.Email, r, err)
+	}
+	if err != nil {
+		return err
+	}
+	return errStop
+}
+
+// report says how a step has ended for an address.
+func (s *session) report(email string, r subscribe.Request, err error) error {
+	switch {
+	case errors.Is(err, list.ErrBanned):
+		return s.complain("%s is not allowed to join this list.", email)
+	case errors.Is(err, list.ErrHasRole):
+		return s.complain("%s is already a member.", email)
+	case errors.Is(err, list.ErrNoMember):
+		return s.complain("%s is not a member.", email)
+	case errors.Is(err, subscribe.ErrPending):
+		return s.complain("A request for %s is already pending. It waits for a moderator, or for a reply to the confirmation that was sent.", email)
+	case errors.Is(err, subscribe.ErrTooManyPending):
+		// No complaint: that would be the very mail that the limit is there to stop.
+		s.say("%s has too many requests to confirm already. Answer those first.", email)
+	case list.IsRefusal(err):
+		return s.complain("That cannot be done: %v.", err)
+	case err != nil:
+		return err
+	case r.Owner == subscribe.Subscriber:
+		s.say("A confirmation has been sent to %s. Nothing changes until it is answered.", email)
+	case r.Owner == subscribe.Moderator:
+		s.say("The request for %s now waits for a moderator.", email)
+	case r.Type == subscribe.Subscription:
+		s.say("%s is now a member.", email)
+	default:
+		s.say("%s is no longer a member.", email)
+	}
+	return nil
+}
+
+// moderate accepts a held post if the mail has the list's password, and discards it if it has none at all.
+func (s *session) moderate(ctx context.Context, token string) error {
+	l, offer := s.Writer.List, s.script.password
+	action := list.Discard
+	id, err := held.Find(ctx, s.tx, l, token, s.site.Lists.RequestLife)
+	switch {
+	case err != nil:
+	case offer.Approved:
+		action = list.Accept
+	case offer.Removed && l.ModeratorPassword == "":
+		return s.complain("The list has no moderator password, so no post can be accepted by mail. The post stays held.")
+	case offer.Removed:
+		return s.complain("The password is wrong, or is not on the first line. The post stays held.")
+	}
+	if err == nil {
+		err = held.Decide(ctx, s.tx, s.site, l, id, action, "")
+	}
+	if errors.Is(err, held.ErrGone) {
+		return s.complain("The token is not known here. It may have been used already, or have expired.")
+	}
+	s.say("The held post has been %sed.", action)
+	return err
+}
