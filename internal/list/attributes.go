@@ -179,6 +179,8 @@ var Attributes = []Attribute{
 		func(s *Settings) *ArchivePolicy { return &s.ArchivePolicy }),
 	setting("archive_rendering_mode", rendering, RenderText, notYet+"how the archive shows text",
 		func(s *Settings) *Rendering { return &s.ArchiveRenderingMode }),
+	setting("archive_in_hyperkitty", boolean, true, "hand archived posts to HyperKitty too, if the site has that stage",
+		func(s *Settings) *bool { return &s.ArchiveInHyperKitty }).byNameOnly(),
 	setting("obscure_addresses", boolean, true, noEffect+"disguise addresses on web pages",
 		func(s *Settings) *bool { return &s.ObscureAddresses }).byNameOnly(),
 

@@ -80,6 +80,7 @@ type Settings struct {
 
 	ArchivePolicy        ArchivePolicy
 	ArchiveRenderingMode Rendering
+	ArchiveInHyperKitty  bool
 	ObscureAddresses     bool
 
 	DigestsEnabled        bool
