@@ -73,10 +73,11 @@ func TestListAddresses(t *testing.T) {
 			"DEV+tag@Lists.Example.org":                     "250",
 			"staff@example.org":                             "250",
 			"dev-owner@example.org":                         "250",
+			"dev-admin@lists.example.org":                   "550 5.1.1 there is no such list",
 			"nobody@lists.example.org":                      "550 5.1.1 there is no such list",
-			"dev-owner@lists.example.org":                   "550 5.1.1 this list takes mail only",
-			"dev-bounces+ann=example.com@lists.example.org": "550 5.1.1 this list takes mail only",
-			"staff-request@example.org":                     "550 5.1.1 this list takes mail only",
+			"dev-owner@lists.example.org":                   "250",
+			"dev-bounces+ann=example.com@lists.example.org": "250",
+			"staff-request@example.org":                     "250",
 		} {
 			c.say("RCPT TO:<"+recipient+">", reply)
 		}

@@ -53,7 +53,7 @@ func TestUnixSocket(t *testing.T) {
 	rival.awaitLog("[pepsi-ingress-listener-main] LISTEN: ")
 
 	s.greet().open().data(letter, "250 2.0.0 <bob@example.org> queued as ")
-	s.equal("state.client", s.rows(1)[0].Client, `{"helo": "client.example.com", "listener": "main", "authenticated": false}`)
+	s.equal("state.client", s.rows(1)[0].Client, `{"helo": "client.example.com", "size": 26, "listener": "main", "authenticated": false}`)
 	s.stop()
 	s.wait()
 	if _, err := os.Stat(path); err == nil {
@@ -136,7 +136,7 @@ func TestEachListenerHasItsOwnProtocolAndClients(t *testing.T) {
 	c.say("MAIL FROM:<>", "250")
 	c.say("RCPT TO:<eve@example.net>", "250")
 	c.data(letter, "250 2.0.0 <eve@example.net> queued as ")
-	s.equal("state.client", s.rows(1)[0].Client, `{"helo": "client.example.com", "listener": "local", "authenticated": true}`)
+	s.equal("state.client", s.rows(1)[0].Client, `{"helo": "client.example.com", "size": 26, "listener": "local", "authenticated": true}`)
 }
 
 func TestStopFinishesWhatIsUnderWay(t *testing.T) {

@@ -23,7 +23,7 @@ func TestMessageIsStoredWithItsEnvelope(t *testing.T) {
 	s.equal("place", row.Stage+" "+row.Status, "route pending")
 	s.equal("sender", row.From, "Ann@Example.com")
 	s.equal("recipients", strings.Join(row.To, ","), `Bob@Example.ORG,cat@example.org,"d \"e"@example.org`)
-	s.equal("state.client", row.Client, `{"ip": "127.0.0.1", "helo": "client.example.com", "listener": "main", "authenticated": false}`)
+	s.equal("state.client", row.Client, `{"ip": "127.0.0.1", "helo": "client.example.com", "size": 26, "listener": "main", "authenticated": false}`)
 	s.equal("state.dsn", row.DSN,
 		`{"ret": "HDRS", "rcpt": [{"orcpt": "rfc822;b+x@example.org", "notify": ["SUCCESS", "DELAY"]}, {}, {"notify": ["NEVER"]}], "envid": "a+b"}`)
 	s.equal("message", row.content(), letter)

@@ -34,7 +34,7 @@ func TestEachRegularEnabledMemberGetsARowWithItsOwnVERPSender(t *testing.T) {
 	s.post(ann, hello)
 	s.Step("post")
 
-	s.Expect(`deliver pending "two words"@example.net`, "deliver pending "+ann, "deliver pending Bob+x=y@Example.com")
+	s.Expect(`deliver pending "two words"@example.net`, "deliver pending "+ann, "deliver pending bob+x=y@example.com")
 	rows := s.Rows("")[1:]
 	for i, want := range []string{"dev-bounces+ann=example.net@lists.example.org", "dev-bounces+Bob+x=y=example.com@lists.example.org"} {
 		if !strings.EqualFold(rows[i].From, want) {

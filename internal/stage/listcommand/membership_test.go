@@ -1,0 +1,142 @@
+package listcommand_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"pepsi/internal/testenv/listtest"
+	"pepsi/internal/testenv/testdb"
+)
+
+func TestMain(m *testing.M) { testdb.Main(m) }
+
+const (
+	dev, ann, olga = listtest.Dev, listtest.Ann, listtest.Olga
+	bob            = "bob@example.com"
+	day            = 24 * time.Hour
+)
+
+var at = listtest.At
+
+// answer replies as a mail program would.
+func answer(s *listtest.Site, m listtest.Mail) listtest.Mails {
+	return s.Write(m.To, m.Header.Get("From"), "Re: "+m.Header.Text("Subject"), "")
+}
+
+func TestThePoliciesSayWhoIsAsked(t *testing.T) {
+	for policy, asked := range map[string][]string{
+		"open": nil, "confirm": {bob}, "moderate": {olga}, "confirm_then_moderate": {bob, olga},
+	} {
+		s := listtest.New(t, "")
+		s.Set("subscription_policy="+policy, "unsubscription_policy="+policy, "admin_notify_mchanges=yes")
+		s.List("members", "add", dev, "--role", "nonmember", bob) // and so verified
+		for _, step := range []struct{ suffix, toMember, toOwner string }{{"join", "Welcome", "has joined"}, {"leave", "no longer", "has left"}} {
+			mails := s.Write(bob, at(step.suffix), "ignored", "help")
+			for _, who := range asked {
+				if s.IsMember(bob) != (step.suffix == "leave") {
+					t.Fatalf("%s, %s: done before %s has agreed", policy, step.suffix, who)
+				}
+				mails = s.Write(who, at("confirm+"+mails.Expect(t, who+": "+step.suffix)[0].Token()), "yes", "")
+			}
+			mails.Expect(t, bob+": "+step.toMember, olga+": "+step.toOwner)
+			if s.IsMember(bob) != (step.suffix == "join") {
+				t.Errorf("%s: %s is not done", policy, step.suffix)
+			}
+		}
+	}
+}
+
+func TestAnUnverifiedAddressConfirmsEvenOnAnOpenList(t *testing.T) {
+	s := listtest.New(t, "")
+	s.Set("subscription_policy=open", "send_welcome_message=no")
+	const pitch = "Cheap Watches"
+	asked := s.Send(bob, at("subscribe"), "From: "+pitch+" <"+bob+">\nSubject: "+pitch+"\n\n"+pitch).Expect(t, bob+": confirm")[0]
+	if strings.Contains(asked.Raw, pitch) || asked.Header.Get("Precedence") != "list" || asked.Header.Get("Auto-Submitted") != "auto-generated" {
+		t.Error(asked.Raw)
+	}
+	answer(s, asked).Expect(t)
+	if !strings.Contains(s.List("members", "list", dev), pitch) {
+		t.Error("the member has no name, or is none")
+	}
+}
+
+func TestATokenWorksOnceOnItsOwnListUntilItExpires(t *testing.T) {
+	s := listtest.New(t, "")
+	s.List("create", "ops@lists.test")
+	first := s.Write(bob, at("join"), "", "")[0]
+	s.Write(bob, at("join"), "", "").Expect(t, bob+": already pending")
+	s.Write(bob, "ops-confirm+"+first.Token()+"@lists.test", "", "").Expect(t, bob+": not known")
+	s.Skip(3 * day)
+	answer(s, first).Expect(t, bob+": not known")
+
+	second := s.Write(bob, at("join"), "", "").Expect(t, bob+": confirm")[0]
+	s.Write(bob, strings.ToUpper(second.Header.Get("From")), "", "").Expect(t, bob+": Welcome")
+	answer(s, second).Expect(t, bob+": not known")
+	s.Write(bob, at("join"), "", "").Expect(t, bob+": already a member")
+}
+
+func TestWhoCannotJoinOrLeaveIsToldWhy(t *testing.T) {
+	s := listtest.New(t, "")
+	asked := s.Write(bob, at("join"), "", "")[0]
+	s.List("bans", "add", dev, `^.*@example\.com`)
+	answer(s, asked).Expect(t, bob+": not allowed")
+	s.Write(bob, at("unsubscribe"), "", "").Expect(t, bob+": not a member")
+	s.Write(ann, at("request"), "join address="+dev, "").Expect(t, ann+": own addresses")
+	s.Write(ann, at("request"), "join address=nobody", "").Expect(t, ann+": not a valid address")
+}
+
+func TestAMemberLeavesFromAnotherOfTheirAddresses(t *testing.T) {
+	s := listtest.New(t, "")
+	s.List("addresses", "link", ann, bob)
+	answer(s, s.Write(bob, at("leave"), "", "").Expect(t, ann+": confirm")[0]).Expect(t, ann+": no longer")
+}
+
+func TestAnAddressIsAskedToConfirmOnlySoOftenAcrossLists(t *testing.T) {
+	s := listtest.New(t, "MAX_UNCONFIRMED_REQUESTS = 2")
+	var got listtest.Mails
+	for n := range 4 {
+		s.List("create", fmt.Sprintf("l%d@lists.test", n))
+		got = append(got, s.Write(bob, fmt.Sprintf("l%d-join@lists.test", n), "", "")...)
+	}
+	answer(s, got.Expect(t, bob+": join l0@", bob+": join l1@")[0])
+	s.Write(bob, "l3-join@lists.test", "", "").Expect(t, bob+": join l3@")
+}
+
+func TestAutomaticMailConfirmsAndCommandsNothing(t *testing.T) {
+	s := listtest.New(t, "")
+	confirm := s.Write(bob, at("join"), "", "")[0].Header.Get("From")
+	for _, mark := range []string{"Auto-Submitted: auto-replied", "Precedence: bulk", "X-Autoreply: yes", "Subject: Automatic reply: Please confirm"} {
+		s.Send(bob, confirm, "From: "+bob+"\n"+mark+"\n\nI am away.").Expect(t)
+		s.Send(bob, at("request"), "From: "+bob+"\n"+mark+"\n\nhelp").Expect(t)
+	}
+	s.Send("", confirm, "From: "+bob+"\n\n").Expect(t)
+	s.Send(bob, confirm, "From: "+bob+"\nPrecedence: bulk\nX-Ack: yes\nX-Auto-Response-Suppress: All\n\n").Expect(t, bob+": Welcome")
+}
+
+func TestAModeratorDecidesByReply(t *testing.T) {
+	const password = "tulip-lantern-42"
+	s := listtest.New(t, "")
+	s.Set("respond_to_post_requests=no")
+	hold := func() string { return s.Write(bob, dev, "a plea", "please").Expect(t, olga+": Held post")[0].Token() }
+	token := hold()
+	s.Write(olga, at("confirm+"+token), "", "Approved: "+password).Expect(t, olga+": no moderator password")
+	s.Set("moderator_password=" + password)
+	s.Write(olga, at("confirm+"+token), "", "Approved: wrong").Expect(t, olga+": stays held")
+	s.Write(olga, at("confirm+"+token), "", "Fine.\nApproved: "+password).Expect(t, olga+": stays held")
+
+	mails := s.Send(olga, at("request"), "From: "+olga+"\nSubject: AW: confirm "+token+"\nContent-Type: text/html\n\n<p>Approved: <b>"+password+"</b></p>")
+	if mails.Expect(t, ann+": please", olga+": has been accepted"); strings.Contains(mails[1].Raw, password) {
+		t.Error(mails[1].Raw)
+	}
+	s.Write(olga, at("confirm+"+token), "", "").Expect(t, olga+": not known")
+
+	s.Write(olga, at("request"), "Re: confirm "+hold(), "").Expect(t, olga+": has been discarded")
+	token = hold()
+	s.Skip(3 * day)
+	s.Write(olga, at("confirm+"+token), "", "").Expect(t, olga+": not known")
+	if s.Count("pepsi.held_post") != 1 {
+		t.Error("want only the last post held")
+	}
+}

@@ -1,0 +1,228 @@
+// Package listtest is a site with one list, whose stages run in the test's own process on a clock that the test moves.
+package listtest
+
+import (
+	"fmt"
+	"log/slog"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pepsi/internal/config"
+	"pepsi/internal/list/tasks"
+	"pepsi/internal/listcmd"
+	"pepsi/internal/mail/message"
+	"pepsi/internal/queue"
+	"pepsi/internal/testenv/stagetest"
+)
+
+// The list, its member and its owner.
+const (
+	Dev  = "dev@lists.test"
+	Ann  = "ann@example.net"
+	Olga = "olga@example.org"
+)
+
+// At returns one of the list's other addresses.
+func At(suffix string) string { return "dev-" + suffix + "@lists.test" }
+
+const stages = `
+[stage-list]
+PROGRAM = pepsi-stage-list
+POST_STAGE = post
+COMMAND_STAGE = command
+OWNER_STAGE = owner
+BOUNCE_STAGE = scoring
+NEXT_STAGE = out
+
+[stage-post]
+PROGRAM = pepsi-stage-list-post
+DELIVERY_STAGE = deliver
+BOUNCE_STAGE = bounce
+RESPONSE_STAGE = list
+
+[stage-owner]
+PROGRAM = pepsi-stage-list-owner
+DELIVERY_STAGE = deliver
+BOUNCE_STAGE = bounce
+RESPONSE_STAGE = list
+
+[stage-command]
+PROGRAM = pepsi-stage-list-command
+RESPONSE_STAGE = list
+
+[stage-scoring]
+PROGRAM = pepsi-stage-list-bounce
+RESPONSE_STAGE = list
+
+[stage-deliver]
+PROGRAM = pepsi-stage-list-deliver
+NEXT_STAGE = list
+
+[stage-bounce]
+PROGRAM = pepsi-stage-bounce
+NEXT_STAGE = list
+`
+
+// A Site has the list [Dev].
+type Site struct {
+	*stagetest.Site
+	now time.Time
+	t   *testing.T
+}
+
+// New returns a site with these keys in [pepsi-list]. It is nine in the morning there.
+func New(t *testing.T, keys string) *Site {
+	t.Helper()
+	s := &Site{stagetest.New(t, "POSTMASTER = root@example.org\n[pepsi-list]\n"+keys+"\n"+stages), time.Date(2030, 1, 7, 9, 0, 0, 0, time.UTC), t}
+	s.List("create", Dev)
+	s.List("members", "add", Dev, Ann)
+	s.List("members", "add", Dev, "--role", "owner", Olga)
+	s.Pass(0)
+	return s
+}
+
+// List runs pepsi-list, which must succeed.
+func (s *Site) List(args ...string) string {
+	s.t.Helper()
+	r := s.Run(listcmd.Program, "", args...)
+	if r.Status != 0 {
+		s.t.Fatalf("pepsi-list %v: %+v", args, r)
+	}
+	return r.Stdout
+}
+
+// Set changes the list's attributes.
+func (s *Site) Set(settings ...string) { s.List(append([]string{"set", Dev}, settings...)...) }
+
+// IsMember reports whether the list has that member.
+func (s *Site) IsMember(addr string) bool {
+	return s.Count(`pepsi.member m JOIN pepsi.list l ON l.key = m.list_key WHERE role = 'member' AND email = $1 AND l.name = 'dev'`, addr) == 1
+}
+
+// ClockSQL returns the statement that stops the lists' clock at a time.
+func ClockSQL(now time.Time) string {
+	return `CREATE OR REPLACE FUNCTION pepsi.now() RETURNS timestamptz LANGUAGE sql STABLE RETURN timestamptz '` + now.Format(time.RFC3339) + `'`
+}
+
+// Skip moves the clock, as if nothing ran meanwhile.
+func (s *Site) Skip(d time.Duration) {
+	s.now = s.now.Add(d)
+	s.Exec(ClockSQL(s.now))
+}
+
+// RunTasks runs those that are due, as a dispatcher does.
+func (s *Site) RunTasks() error {
+	file, err := config.Open(s.Path)
+	if err != nil {
+		return err
+	}
+	return tasks.RunDue(s.t.Context(), s.DB, config.ReadSite(file), slog.New(slog.DiscardHandler))
+}
+
+// Pass moves the clock, and returns the mail that the timed tasks then send.
+func (s *Site) Pass(d time.Duration) Mails {
+	s.t.Helper()
+	s.Skip(d)
+	if err := s.RunTasks(); err != nil {
+		s.t.Fatal(err)
+	}
+	return s.Settle()
+}
+
+// Write sends a person's mail, and returns what comes of it.
+func (s *Site) Write(from, to, subject, body string) Mails {
+	s.t.Helper()
+	return s.Send(from, to, fmt.Sprintf("From: %s\nTo: %s\nSubject: %s\n\n%s\n", from, to, subject, body))
+}
+
+// Send is [Site.Write] for any message.
+func (s *Site) Send(from, to, text string) Mails {
+	s.t.Helper()
+	s.Inject(stagetest.Mail("list", text, from, to))
+	return s.Settle()
+}
+
+// Settle runs the stages until all mail has left, and returns it by recipient.
+func (s *Site) Settle() (left Mails) {
+	s.t.Helper()
+	for round := 0; ; round++ {
+		rows := s.Rows("")
+		i := slices.IndexFunc(rows, func(row queue.Entry) bool { return row.Stage != "out" })
+		if i < 0 {
+			break
+		} else if rows[i].Status == queue.Failed || round == 100 {
+			s.t.Fatalf("the queue does not drain: %+v", rows)
+		}
+		s.Step(rows[i].Stage)
+	}
+	for _, row := range s.Rows("out") {
+		for _, to := range row.To {
+			left = append(left, NewMail(row.From, to, s.Text(row.ID)))
+		}
+	}
+	s.Exec(`DELETE FROM pepsi.workqueue`)
+	return left.Sorted()
+}
+
+// A Mail has left the site for one recipient.
+type Mail struct {
+	From, To, Raw string // From is the envelope's
+	Header        *message.Header
+	Text          string // of all its text parts, on one line
+}
+
+// NewMail reads a message.
+func NewMail(from, to, raw string) Mail {
+	m, _ := message.Parse(message.Split([]byte(raw)))
+	var words []string
+	for part := range m.Walk() {
+		if strings.HasPrefix(part.MediaType(), "text/") {
+			text, _ := part.Text()
+			words = append(words, strings.Fields(text)...)
+		}
+	}
+	return Mail{from, to, raw, m.Header, strings.Join(words, " ")}
+}
+
+var token = regexp.MustCompile(`\b[0-9a-f]{40}\b`)
+
+// Token returns the first that the mail has.
+func (m Mail) Token() string { return token.FindString(m.Raw) }
+
+// Mails are what has come of one event.
+type Mails []Mail
+
+// Sorted puts them in the order of their recipients.
+func (mails Mails) Sorted() Mails {
+	slices.SortStableFunc(mails, func(a, b Mail) int { return strings.Compare(a.To, b.To) })
+	return mails
+}
+
+// Expect fails the test unless there is just one mail for each of want, which is
+// its recipient and, after a colon and a space, some words in its subject or text.
+func (mails Mails) Expect(t *testing.T, want ...string) Mails {
+	t.Helper()
+	ok := len(mails) == len(want)
+	var got []string
+	for i, m := range mails {
+		said := m.Header.Text("Subject") + " | " + m.Text
+		if got = append(got, m.To+": "+said); ok {
+			to, words, _ := strings.Cut(want[i], ": ")
+			ok = m.To == to && strings.Contains(said, words)
+		}
+	}
+	if !ok {
+		t.Fatalf("got\n\t%s\nwant\n\t%s", strings.Join(got, "\n\t"), strings.Join(want, "\n\t"))
+	}
+	return mails
+}
+
+// Bounce returns a mail system's report on one recipient.
+func Bounce(recipient, action, status, diagnostic string) string {
+	return "From: MAILER-DAEMON@mx.example.net\nSubject: Undelivered mail\nContent-Type: multipart/report; report-type=delivery-status; boundary=b\n\n" +
+		"--b\n\nYour mail has not arrived.\n--b\nContent-Type: message/delivery-status\n\nReporting-MTA: dns; mx.example.net\n\n" +
+		fmt.Sprintf("Final-Recipient: rfc822; %s\nAction: %s\nStatus: %s\nDiagnostic-Code: smtp; %s\n--b--\n", recipient, action, status, diagnostic)
+}
