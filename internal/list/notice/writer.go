@@ -2,7 +2,6 @@ package notice
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -54,7 +53,7 @@ func (w Writer) Send(ctx context.Context, tx pgx.Tx, notices ...Notice) error {
 	case rows == nil:
 		return nil
 	case w.Stage == "":
-		return errors.New("the list has mail to send, but no stage runs " + liststate.PostingProgram + "; pepsi(7) shows how to set up lists")
+		return fmt.Errorf("the list has mail to send, but %w runs %s; pepsi(7) shows how to set up lists", liststate.ErrNoStage, liststate.PostingProgram)
 	}
 	_, err := queue.InsertIn(ctx, tx, rows...)
 	return err
