@@ -61,6 +61,9 @@ func choice[T ~string](values ...T) syntax[T] {
 	}}
 }
 
+// OneOf returns what reads one of some words, and otherwise fails with a [ChoiceError].
+func OneOf[T ~string](values ...T) func(string) (T, error) { return choice(values...).parse }
+
 // ParseBool reads yes or no, in any of the ways that Mailman allows.
 func ParseBool(text string) (bool, error) {
 	switch strings.ToLower(text) {

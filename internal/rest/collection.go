@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha1"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -62,6 +63,13 @@ const streamFrom = 64 << 10
 
 // collection is the reply that has the page which the request asks for, with each item as show presents it.
 func collection[T, E any](r *request, items source[T], show func(T) E) (reply, error) {
+	return linkedCollection(r, "", items, show)
+}
+
+func itself[T any](item T) T { return item }
+
+// linkedCollection is [collection] with a self_link, unless that is empty.
+func linkedCollection[T, E any](r *request, link string, items source[T], show func(T) E) (reply, error) {
 	page := r.form.page()
 	if err := r.form.checkAsked(); err != nil {
 		return reply{}, err
@@ -69,6 +77,10 @@ func collection[T, E any](r *request, items source[T], show func(T) E) (reply, e
 	total, err := items.Count(r.ctx, r.tx)
 	return reply{body: func(out *response) error {
 		head := fmt.Appendf(nil, `{"start":%d,"total_size":%d,`, page.Offset, total)
+		if link != "" {
+			quoted, _ := json.Marshal(link) // a string cannot fail
+			head = fmt.Appendf(head, `"self_link":%s,`, quoted)
+		}
 		sum := sha1.New()
 		sum.Write(head)
 		out.Write(head)

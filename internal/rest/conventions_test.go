@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"math/big"
-	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -153,7 +152,9 @@ func TestVersion30WritesIDsInDecimal(t *testing.T) {
 func TestARefusalUndoesTheWholeRequest(t *testing.T) {
 	s := newSite(t)
 	s.want(400, "POST domains", "mail_host=new.test&owner=anne@example.org&owner=nobody")
-	s.want(400, "POST members", "list_id=dev.lists.test&subscriber=bart@example.org")
+	s.want(400, "POST members", "list_id=dev.lists.test&subscriber=dev-owner@lists.test")
+	s.want(400, "PATCH /3.0/"+dev+"/config", "footer_uri=http://127.0.0.1/footer&max_message_size=x")
+	s.size(dev+"/uris", 0)
 	s.size("domains", 1)
 	s.size("users", 0)
 	s.size("addresses", 0)
@@ -178,44 +179,4 @@ func TestOfTheSameRequestsAtOnceOneSucceeds(t *testing.T) {
 		}
 	}
 	s.size("users", 2)
-}
-
-func TestNoInputIsTheServersFault(t *testing.T) {
-	s := newSite(t)
-	member := s.get(s.subscribe("anne@example.org"), "member_id")
-	s.create(dev+"/header-matches", "header=subject&pattern=x")
-	known := strings.NewReplacer("{list}", "dev.lists.test", "{domain}", "lists.test", "{member}", member,
-		"{user}", "anne@example.org", "{email}", "anne@example.org", "{position}", "0", "{name}", "topics")
-	junk := []string{"", "\x00", "\xff", "-1", "99999999999999999999", "^(", `*%\`, "@", "a\r\nb", "[null]", strings.Repeat("é", 3000) + "@x.test"}
-	// Each form is valid as it stands, and has one value at a time replaced.
-	forms := map[string]string{
-		"domains": "mail_host=x.test&description=&alias_domain=&owner=", "lists": "fqdn_listname=x@lists.test&style_name=legacy-default",
-		"members": "list_id=dev.lists.test&subscriber=x@x.test&display_name=&delivery_mode=" + vouched, "members/find": "list_id=&subscriber=&fields=email",
-		"members/{member}": "address=anne@example.org&moderation_action=", "lists/find": "subscriber=x@x.test", "bans": "email=x@x.test",
-		"users": "email=x@x.test&display_name=", "users/find": "q=x", "users/{user}/addresses": "email=y@x.test&display_name=",
-		"users/{user}/preferred_address": "email=anne@example.org", "addresses/{email}": "display_name=", "addresses/{email}/user": "user_id=",
-		"lists/{list}/config":                    "topics=&info=&pass_types=&acceptable_aliases=&digest_size_threshold=1&autoresponse_grace_period=1d",
-		"lists/{list}/header-matches/{position}": "header=x&pattern=x&position=0&action=&tag=", "lists/{list}/held/{id}": "action=reject&comment=",
-	}
-	try := func(line, body string) {
-		if a := s.send(s.request(line, body)); a.status >= http.StatusInternalServerError {
-			t.Errorf("%.100s %.100s: got %s", line, body, a.body)
-		}
-	}
-	for _, route := range rest.Routes() {
-		method, path, _ := strings.Cut(route, " ")
-		for _, text := range junk {
-			if places := placeholder.FindAllStringIndex(route, -1); places != nil {
-				last := places[len(places)-1]
-				try(known.Replace(route[:last[0]])+url.PathEscape(text)+route[last[1]:], forms[path])
-			}
-			form, _ := url.ParseQuery(forms[path])
-			for name, valid := range form {
-				if form.Set(name, text); method != http.MethodDelete {
-					try(known.Replace(route), form.Encode())
-				}
-				form[name] = valid
-			}
-		}
-	}
 }

@@ -47,11 +47,7 @@ func getHeldPosts(r *request, l *list.List) (reply, error) {
 }
 
 func countHeldPosts(r *request, l *list.List) (reply, error) {
-	n, err := held.Count(r.ctx, r.tx, l)
-	if err != nil {
-		return reply{}, err
-	}
-	return object(map[string]int{"count": n})
+	return count(held.Count(r.ctx, r.tx, l))
 }
 
 // heldID returns the number in the path or, if there is none, one that no post has.

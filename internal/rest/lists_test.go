@@ -31,7 +31,7 @@ func TestLists(t *testing.T) {
 	for name, description := range map[string]string{
 		"DEV@lists.test": "Mailing list exists", "a@other.test": "Domain does not exist: other.test",
 		"a/b@lists.test": "Invalid list name: a/b", "a": "Invalid list posting address: a",
-		"dev-owner@lists.test": "dev-owner@lists.test would share", "a@lists.test&style_name=plain": `Invalid Parameter "style_name"`,
+		"a@lists.test&style_name=plain": `Invalid Parameter "style_name"`,
 	} {
 		s.refuses(400, description, "POST lists", "fqdn_listname="+name)
 	}
@@ -104,4 +104,44 @@ func TestAConfigCanBePutBackAsItWasRead(t *testing.T) {
 
 	s.want(204, "PATCH "+dev+"/config", "moderator_password=")
 	s.shows(dev+"/config", "moderator_password", "<nil>")
+}
+
+func TestHyperKittyIsAnArchiverIfAStageRunsIt(t *testing.T) {
+	const archivers = dev + "/archivers"
+	s := newSite(t)
+	s.shows(archivers, "hyperkitty", "-")
+	s.want(204, "PUT "+archivers, "")
+	s.refuses(400, "Unexpected parameters: hyperkitty", "PATCH "+archivers, "hyperkitty=True")
+
+	s = newSiteWith(t, "[stage-archive]\nPROGRAM = pepsi-stage-list-hyperkitty\n")
+	s.shows(archivers, "hyperkitty", "true")
+	s.refuses(400, "Missing Parameter: hyperkitty", "PUT "+archivers, "")
+	s.want(204, "PATCH "+archivers, "hyperkitty=False")
+	s.shows(archivers, "hyperkitty", "false")
+}
+
+func TestDigestsAreBumpedAndSent(t *testing.T) {
+	const digest = dev + "/digest"
+	s := newSite(t)
+	s.subscribe("anne@example.org&delivery_mode=mime_digests&send_welcome_message=no")
+	collect := func() {
+		_, err := s.db.Exec(t.Context(), `
+			INSERT INTO pepsi.kept_post (list_key, archived, awaits_digest, message_id_hash, message) VALUES ($1, false, true, '', $2)`,
+			s.dev().Key, []byte("Subject: news\r\n\r\ntext\r\n"))
+		s.check(err)
+	}
+	collect()
+	s.want(200, "POST "+digest, "")
+	s.want(400, "POST "+digest, "send=yes&periodic=yes")
+	s.want(202, "POST "+digest, "bump=yes")
+	s.sent("")
+	s.want(202, "POST "+digest, "periodic=yes")
+	s.shows(digest, "volume next_digest_number", "1 3")
+
+	collect()
+	s.want(204, "PATCH "+dev+"/config", "digest_send_periodic=no")
+	s.want(202, "POST "+digest, "periodic=yes")
+	s.equal("issues", s.queued(`text LIKE '%news%'`), "true")
+	s.want(202, "POST "+digest, "send=yes")
+	s.equal("issues", s.queued(`text LIKE '%news%'`), "true")
 }

@@ -1,29 +1,56 @@
 package rest_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
 
-func TestSubscribingNeedsWhatThePolicyAsks(t *testing.T) {
+func TestSubscribingWaitsForWhomThePolicyNames(t *testing.T) {
 	s := newSite(t)
-	for policy, needs := range map[string][]string{
-		"open": {"pre_verified"}, "confirm": {"pre_verified", "pre_confirmed"}, "moderate": {"pre_verified", "pre_approved"},
-		"confirm_then_moderate": {"pre_verified", "pre_confirmed", "pre_approved"},
+	for policy, owners := range map[string][]string{
+		"open": {}, "confirm": {"subscriber"}, "moderate": {"moderator"}, "confirm_then_moderate": {"subscriber", "moderator"},
 	} {
 		s.want(204, "PATCH "+dev+"/config", "subscription_policy="+policy)
-		form := "list_id=dev.lists.test&subscriber=" + policy + "@example.org"
-		for _, flag := range needs {
-			if body := s.want(400, "POST members", form).body; !strings.Contains(body, flag+"=true") {
-				t.Errorf("%s: got %s, want %s", policy, body, flag)
-			}
-			form += "&" + flag + "=yes"
+		a := s.send(s.request("POST members", "list_id=dev.lists.test&pre_verified=yes&subscriber="+policy+"@example.org"))
+		if len(owners) > 0 {
+			s.equal(policy, fmt.Sprint(a.status, " ", s.pick(a, "token token_owner")), "202 "+s.get(dev+"/requests", "*.token")+" "+owners[0])
 		}
-		s.create("members", form)
+		for _, owner := range owners {
+			s.want(404, "GET "+dev+"/member/"+policy+"@example.org", "")
+			s.shows(dev+"/requests", "*.token_owner", owner)
+			s.want(204, "POST "+dev+"/requests/"+s.get(dev+"/requests", "*.token"), "action=accept")
+		}
+		s.want(200, "GET "+dev+"/member/"+policy+"@example.org", "")
+		s.subscribe("vouched." + policy + "@example.org")
 	}
 	owner := s.create("members", "list_id=dev.lists.test&subscriber=olga@example.org&role=owner&display_name=None")
 	s.shows(owner, "role moderation_action display_name", "owner accept ")
 	s.shows("addresses/olga@example.org", "verified_on", "-")
+}
+
+func TestSubscribersAreWrittenTo(t *testing.T) {
+	s := newSite(t)
+	s.subscribe("anne@example.org")
+	s.subscribe("bart@example.org&send_welcome_message=False")
+	s.subscribe("olga@example.org&role=owner")
+	s.sent("anne@example.org Welcome")
+
+	const cris = "list_id=dev.lists.test&subscriber=cris@example.org&invitation=True" + vouched
+	token := s.pick(s.want(202, "POST members", cris), "token")
+	s.refuses(409, "Subscription request already pending", "POST members", cris)
+	s.equal("the invitation", s.queued(`text LIKE '%invited%' AND text LIKE '%`+token+`%'`), "true")
+
+	s.want(204, "DELETE "+dev+"/member/anne@example.org", "")
+	s.sent("anne@example.org You")
+}
+
+func TestASiteThatCannotSendMailSaysSo(t *testing.T) {
+	s := newSiteWith(t, "")
+	s.refuses(503, "the list has mail to send, but no stage runs", "POST members", "list_id=dev.lists.test&subscriber=anne@example.org"+vouched)
+	s.refuses(503, "no stage in pepsi.conf runs pepsi-stage-list-post", "POST queues/in", "list_id=dev.lists.test&text=")
+	s.size("addresses", 0)
+	s.subscribe("anne@example.org&send_welcome_message=no")
 }
 
 func TestSubscribingIsRefused(t *testing.T) {
@@ -37,7 +64,7 @@ func TestSubscribingIsRefused(t *testing.T) {
 		"anne@example.org&role=owner": "anne@example.org is already an owner of dev@lists.test",
 		"spam@example.org":            "Membership is banned", "dev@lists.test": "List posting address cannot subscribe",
 		strings.Repeat("0", 32): "No such user", s.get("users/anne@example.org", "user_id"): "User has no preferred address",
-		"anne": `Invalid Parameter "subscriber"`, "bart@example.org&invitation=yes": "Pepsi cannot send an invitation",
+		"anne":                                `Invalid Parameter "subscriber"`,
 		"bart@example.org&display_name=a%0Ab": `Invalid Parameter "display_name"`,
 	} {
 		s.refuses(400, description, "POST members", "list_id=dev.lists.test&subscriber="+who+vouched)
@@ -63,9 +90,10 @@ func TestAMemberIsChangedAndLeaves(t *testing.T) {
 	s.shows(anne, "email display_name moderation_action", "work@example.org Anne -")
 	s.refuses(409, "Member already subscribed", "PATCH "+s.subscribe("anne@example.org"), "address=work@example.org")
 
-	s.want(400, "DELETE "+anne, "pre_confirmed=False")
+	s.equal("who is asked", s.pick(s.want(202, "DELETE "+anne, "pre_confirmed=False"), "token_owner"), "subscriber")
 	s.want(204, "PATCH "+dev+"/config", "unsubscription_policy=moderate")
-	s.want(400, "DELETE "+anne, "")
+	s.equal("who is asked", s.pick(s.want(202, "DELETE "+anne, ""), "token_owner"), "moderator")
+	s.refuses(409, "Unsubscription request already pending", "DELETE "+anne, "")
 	s.want(204, "DELETE "+anne+"?pre_approved=True", "")
 	s.want(404, "GET "+anne, "")
 	s.want(204, "DELETE "+s.subscribe("olga@example.org&role=owner"), "")

@@ -4,7 +4,6 @@ import (
 	"strconv"
 	"testing"
 
-	"pepsi/internal/list"
 	"pepsi/internal/list/held"
 	"pepsi/internal/queue"
 )
@@ -48,14 +47,18 @@ func TestHeaderMatches(t *testing.T) {
 	s.size(matches, 0)
 }
 
+// hold stores dev's next held post, which has that id.
+func (s *site) hold(id int) {
+	s.Helper()
+	s.check(held.Store(s.Context(), s.db, s.dev(),
+		held.Post{ID: id, Subject: "hé", Reasons: []string{"one", "two"}, Message: []byte("Subject: =?utf-8?q?h=C3=A9?=\r\n\r\n\x00\xff\r\n")},
+		strconv.Itoa(id), queue.Message{Stage: "post", From: "anne@example.org", To: []string{"dev@lists.test"}, State: `{"list": {"id": "dev.lists.test"}}`}))
+}
+
 func TestHeldPosts(t *testing.T) {
 	s := newSite(t)
 	for id := 1; id <= 3; id++ {
-		l, err := list.Get(t.Context(), s.db, "dev.lists.test")
-		s.check(err)
-		s.check(held.Store(t.Context(), s.db, l,
-			held.Post{ID: id, Subject: "hé", Reasons: []string{"one", "two"}, Message: []byte("Subject: =?utf-8?q?h=C3=A9?=\r\n\r\n\x00\xff\r\n")},
-			strconv.Itoa(id), queue.Message{Stage: "post", From: "anne@example.org", To: []string{l.PostingAddress()}, State: `{"list": {"id": "dev.lists.test"}}`}))
+		s.hold(id)
 	}
 	s.shows(dev+"/held?count=2&page=2", "total_size *.request_id", "3 3")
 	s.shows(dev+"/held/1", "subject original_subject reason msg", "hé =?utf-8?q?h=C3=A9?= one; two Subject: =?utf-8?q?h=C3=A9?=\n\n\x00\uFFFD\n")
@@ -66,8 +69,5 @@ func TestHeldPosts(t *testing.T) {
 	s.want(204, "POST "+dev+"/held/3", "action=defer")
 	s.shows(dev+"/held/count", "count", "1")
 	s.want(204, "POST "+dev+"/held/3", "action=reject&comment=Off+topic")
-
-	var queued string
-	s.check(s.db.QueryRow(t.Context(), `SELECT string_agg((state::text LIKE '%Off topic%')::text, ' ' ORDER BY id) FROM pepsi.workqueue`).Scan(&queued))
-	s.equal("which queued rows have the comment", queued, "false true")
+	s.equal("which queued rows have the comment", s.queued(`state::text LIKE '%Off topic%'`), "false; true")
 }

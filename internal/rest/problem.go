@@ -11,6 +11,8 @@ import (
 	"pepsi/internal/database"
 	"pepsi/internal/list"
 	"pepsi/internal/list/held"
+	"pepsi/internal/list/liststate"
+	"pepsi/internal/list/subscribe"
 )
 
 // A problem is an error as the client sees it. Where Mailman has a text for one, it is kept: clients compare them.
@@ -61,7 +63,8 @@ func (w wording) of(err error) error {
 }
 
 var absences = []error{
-	list.ErrNotFound, list.ErrChanged, list.ErrNoDomain, list.ErrNoMember, list.ErrNoUser, list.ErrNoAddress, list.ErrNoMatch, held.ErrGone,
+	list.ErrNotFound, list.ErrChanged, list.ErrNoDomain, list.ErrNoMember, list.ErrNoUser, list.ErrNoAddress, list.ErrNoMatch,
+	held.ErrGone, subscribe.ErrNoRequest,
 }
 
 // explain turns any error into a problem. Of one that is not the request's fault, the client learns nothing.
@@ -80,6 +83,8 @@ func explain(err error) problem {
 		return problem{http.StatusBadRequest, "A value in the request cannot be stored"}
 	case lostRace(err):
 		return problem{http.StatusConflict, "Another request changed this at the same time; try again"}
+	case errors.Is(err, liststate.ErrNoStage):
+		return problem{http.StatusServiceUnavailable, err.Error()}
 	case database.IsOutage(err):
 		return problem{http.StatusServiceUnavailable, "The database is not available; try again later"}
 	}

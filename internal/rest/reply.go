@@ -36,6 +36,14 @@ func object(value any) (reply, error) {
 	}}, nil
 }
 
+// count is the reply to a question of how many, unless there is an error.
+func count(n int, err error) (reply, error) {
+	if err != nil {
+		return reply{}, err
+	}
+	return object(map[string]int{"count": n})
+}
+
 // tagged encodes an object, and gives it its http_etag.
 func tagged(value any) ([]byte, error) {
 	encoded, err := json.Marshal(value)

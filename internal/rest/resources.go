@@ -6,7 +6,12 @@ import "pepsi/internal/list"
 type handler func(*request) (reply, error)
 
 // methods are a resource's handlers. The one for PATCH also takes PUT, which needs every parameter that is [writable].
-type methods struct{ get, post, patch, delete handler }
+type methods struct {
+	get, post, patch, delete handler
+
+	since31 bool // the old version lacks it
+	onQueue bool // its handlers get no transaction, as package queue makes its own
+}
 
 // on makes a handler out of one that needs the thing which the path names.
 func on[T any](find func(*request) (T, error), handle func(*request, T) (reply, error)) handler {
@@ -28,6 +33,14 @@ func resources() map[string]methods {
 		"system/pipelines":   {get: getPipelines},
 		"system/preferences": {get: getSystemPreferences},
 
+		"system/configuration":           {get: getSections},
+		"system/configuration/{section}": {get: getSection},
+		"plugins":                        {get: getPlugins, since31: true},
+
+		"queues":                {get: getQueues, onQueue: true},
+		"queues/{queue}":        {get: on(theQueue, getQueue), post: on(theQueue, injectMessage), onQueue: true},
+		"queues/{queue}/{file}": {delete: on(theQueue, deleteQueueFile), onQueue: true},
+
 		"domains":                 {get: getDomains, post: createDomain},
 		"domains/{domain}":        {get: on(theDomain, getDomain), patch: on(theDomain, changeDomain), delete: on(theDomain, deleteDomain)},
 		"domains/{domain}/lists":  {get: on(theDomain, getDomainLists)},
@@ -39,10 +52,16 @@ func resources() map[string]methods {
 		"lists/{list}":               {get: on(theList, getList), delete: on(theList, deleteList)},
 		"lists/{list}/config":        {get: on(theList, getConfig), patch: on(theList, changeConfig)},
 		"lists/{list}/config/{name}": {get: on(theAttribute, getAttribute), patch: on(theAttribute, changeAttribute), delete: on(theAttribute, clearAttribute)},
+		"lists/{list}/archivers":     {get: on(theList, getArchivers), patch: on(theList, switchArchivers)},
+		"lists/{list}/digest":        {get: on(theList, getDigest), post: on(theList, makeDigest)},
 
 		"lists/{list}/held":       {get: on(theList, getHeldPosts)},
 		"lists/{list}/held/count": {get: on(theList, countHeldPosts)},
 		"lists/{list}/held/{id}":  {get: on(theList, getHeldPost), post: on(theList, decideHeldPost)},
+
+		"lists/{list}/requests":         {get: on(theList, getRequests)},
+		"lists/{list}/requests/count":   {get: on(theList, countRequests)},
+		"lists/{list}/requests/{token}": {get: on(theList, getRequest), post: on(theList, decideRequest)},
 
 		"bans":                      {get: on(theSite, getBans), post: on(theSite, addBan)},
 		"bans/{email}":              {get: on(theSite, getBan), delete: on(theSite, removeBan)},
@@ -82,6 +101,10 @@ func resources() map[string]methods {
 	for _, role := range list.Roles {
 		member("lists/{list}/"+role+"/{email}", theHolderOf(role))
 		all["lists/{list}/roster/"+role] = methods{get: on(theRoster(role), getRoster), delete: on(theRoster(role), removeFromRoster)}
+	}
+	for _, path := range []string{"uris", "domains/{domain}/uris", "lists/{list}/uris"} {
+		all[path] = methods{get: on(thePlace, getURIs), patch: on(thePlace, changeURIs), delete: on(thePlace, clearURIs), since31: true}
+		all[path+"/{template}"] = methods{get: on(theTemplate, getURI), patch: on(theTemplate, changeURI), delete: on(theTemplate, removeURI), since31: true}
 	}
 	return all
 }

@@ -33,6 +33,7 @@ type request struct {
 	*http.Request
 	ctx     context.Context
 	tx      pgx.Tx
+	db      *pgxpool.Pool // in the place of tx, for a resource that is on the queue
 	site    *config.Site
 	version string
 	form    *form
@@ -44,8 +45,9 @@ func Handler(site *config.Site, db *pgxpool.Pool, log *slog.Logger) http.Handler
 	mux := http.NewServeMux()
 	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) { errNotFound.write(w) })
 	for path, resource := range resources() {
-		for _, version := range []string{oldVersion, newVersion} {
-			mux.Handle("/"+version+"/"+path, s.serve(version, resource.byName()))
+		mux.Handle("/"+newVersion+"/"+path, s.serve(newVersion, resource))
+		if !resource.since31 {
+			mux.Handle("/"+oldVersion+"/"+path, s.serve(oldVersion, resource))
 		}
 	}
 	return mux
@@ -59,7 +61,8 @@ func (m methods) byName() map[string]handler {
 	return named
 }
 
-func (s *server) serve(version string, handlers map[string]handler) http.HandlerFunc {
+func (s *server) serve(version string, resource methods) http.HandlerFunc {
+	handlers := resource.byName()
 	return func(w http.ResponseWriter, r *http.Request) {
 		var err error
 		out := &response{w: w}
@@ -72,7 +75,7 @@ func (s *server) serve(version string, handlers map[string]handler) http.Handler
 			w.Header().Set("Allow", strings.Join(slices.Sorted(maps.Keys(handlers)), ", "))
 			err = problemFor(http.StatusMethodNotAllowed)
 		default:
-			err = s.answer(out, &request{Request: r, ctx: r.Context(), site: s.site, version: version}, handle)
+			err = s.answer(out, &request{Request: r, ctx: r.Context(), site: s.site, version: version}, handle, resource.onQueue)
 		}
 		if err != nil {
 			s.fail(out, r, err)
@@ -89,23 +92,28 @@ func (s *server) admits(r *http.Request) bool {
 	return subtle.ConstantTimeCompare(given[:], wanted[:]) == 1 && password != ""
 }
 
-func (s *server) answer(out *response, r *request, handle handler) (err error) {
+func (s *server) answer(out *response, r *request, handle handler, onQueue bool) (err error) {
 	// The whole request is here before it takes a connection to the database.
 	if r.form, err = readForm(out.w, r.Request); err != nil {
 		return err
 	}
-	var options pgx.TxOptions
-	if r.Method == http.MethodGet { // so that a collection agrees with its size
-		options = pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}
-	}
-	err = pgx.BeginTxFunc(r.ctx, s.db, options, func(tx pgx.Tx) error {
+	run := func(tx pgx.Tx) error {
 		r.tx = tx
 		reply, err := handle(r)
 		if err != nil {
 			return err
 		}
 		return out.prepare(reply)
-	})
+	}
+	switch {
+	case onQueue:
+		r.db = s.db
+		err = run(nil)
+	case r.Method == http.MethodGet: // so that a collection agrees with its size
+		err = pgx.BeginTxFunc(r.ctx, s.db, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, run)
+	default:
+		err = pgx.BeginFunc(r.ctx, s.db, run)
+	}
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"pepsi/internal/config"
+	"pepsi/internal/list"
 	"pepsi/internal/rest"
 	"pepsi/internal/testenv/testdb"
 )
@@ -28,15 +29,26 @@ const (
 
 // A site serves the API on a database that has the list dev.
 type site struct {
-	*testing.T
+	testing.TB
 	db     *pgxpool.Pool
 	server *httptest.Server
 }
 
-func newSite(t *testing.T) *site {
-	settings := config.ReadSite(config.Parse("pepsi.conf", []byte(
-		"[pepsi-rest]\nADMIN_PASS = secret\nBASE_URL = "+base+"/\n[stage-post]\nPROGRAM = pepsi-stage-list-post\n")))
-	s := &site{T: t, db: testdb.New(t)}
+const listStages = `
+[stage-post]
+PROGRAM = pepsi-stage-list-post
+RESPONSE_STAGE = out
+DELIVERY_STAGE = deliver
+[stage-command]
+PROGRAM = pepsi-stage-list-command
+`
+
+func newSite(t testing.TB) *site { return newSiteWith(t, listStages) }
+
+// newSiteWith takes the sections that follow [pepsi-rest].
+func newSiteWith(t testing.TB, sections string) *site {
+	settings := config.ReadSite(config.Parse("pepsi.conf", []byte("[pepsi-rest]\nADMIN_PASS = secret\nBASE_URL = "+base+"/\n"+sections)))
+	s := &site{TB: t, db: testdb.New(t)}
 	s.server = httptest.NewServer(rest.Handler(settings, s.db, slog.New(slog.NewTextHandler(t.Output(), nil))))
 	t.Cleanup(s.server.Close)
 	s.want(201, "POST domains", "mail_host=lists.test")
@@ -95,6 +107,28 @@ func (s *site) create(path, body string) string {
 func (s *site) subscribe(who string) string {
 	s.Helper()
 	return s.create("members", "list_id=dev.lists.test&subscriber="+who+vouched)
+}
+
+func (s *site) dev() *list.List {
+	s.Helper()
+	l, err := list.Get(s.Context(), s.db, "dev.lists.test")
+	s.check(err)
+	return l
+}
+
+// queued returns an expression's value for each row in the queue, and empties that.
+func (s *site) queued(expression string) (values string) {
+	s.Helper()
+	s.check(s.db.QueryRow(s.Context(), `
+		WITH taken AS (DELETE FROM pepsi.workqueue RETURNING *, encode(pepsi.message(id), 'escape') AS text)
+		SELECT coalesce(string_agg((`+expression+`)::text, '; ' ORDER BY id), '') FROM taken`).Scan(&values))
+	return values
+}
+
+// sent expects the mail that has been queued since the last look, each as its recipient and the first word of its subject.
+func (s *site) sent(want string) {
+	s.Helper()
+	s.equal("the mail", s.queued(`rcpt_to[1] || ' ' || substring(text FROM '\nSubject: (\S+)')`), want)
 }
 
 // refuses expects an error whose description begins with that text.

@@ -1,0 +1,47 @@
+// Package inject gives a list a message that has not come by mail.
+package inject
+
+import (
+	"time"
+
+	"pepsi/internal/config"
+	"pepsi/internal/list"
+	"pepsi/internal/list/liststate"
+	"pepsi/internal/list/posting"
+	"pepsi/internal/mail/message"
+	"pepsi/internal/queue"
+)
+
+var programs = map[list.Kind]string{
+	list.Posting: liststate.PostingProgram, list.Request: liststate.CommandProgram, list.Bounces: liststate.BounceProgram,
+}
+
+// Row returns what pepsi-stage-list would make of a message from its author to the list's
+// posting, -request or -bounces address. It gets a Message-ID and a Date if it lacks them.
+func Row(site *config.Site, l *list.List, kind list.Kind, raw []byte) (queue.Message, error) {
+	stage, err := liststate.FirstStage(site, programs[kind])
+	if err != nil {
+		return queue.Message{}, err
+	}
+	content := queue.NewContent(raw)
+	h := message.ParseHeader(content.Header)
+	if !h.Has("Message-ID") {
+		h.Add("Message-ID", message.NewID(l.Host))
+	}
+	if !h.Has("Date") {
+		h.Add("Date", time.Now().Format(time.RFC1123Z))
+	}
+	content.Header = h.Bytes()
+
+	var author string
+	if senders := posting.Senders(h, ""); senders != nil {
+		author = senders[0]
+	}
+	state := liststate.State{ID: l.ID}
+	if kind != list.Posting {
+		state.Kind = kind
+	}
+	row := queue.NewMessage(stage, author, []string{l.Address(kind)}, content)
+	row.State = state.In(row.State)
+	return row, nil
+}
