@@ -107,3 +107,63 @@ CREATE TABLE pepsi.header_match (
     tag      text NOT NULL,
     PRIMARY KEY (scope, position)
 );
+
+-- The role member, counted in stretches of the roster, so that neither its size nor a page
+-- of it takes reading it all. The sizes before a stretch add up to the members before it.
+CREATE TABLE pepsi.roster_count (
+    list_key   bigint,           -- no foreign key: the rows go with the members
+    email      text COLLATE "C", -- the first of a stretch
+    id         bigint GENERATED ALWAYS AS IDENTITY,
+    is_stretch boolean NOT NULL, -- or else a correction, by 1 or -1, for that one address
+    size       integer NOT NULL,
+    PRIMARY KEY (list_key, email, id)
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 500);
+
+-- recount cuts anew the stretches in which addresses have come (step 1) or gone (-1). While another
+-- transaction does that for the list, it leaves corrections for a later call, so nobody ever waits here.
+-- +goose StatementBegin
+CREATE FUNCTION pepsi.recount(list bigint, emails text[], step integer) RETURNS void LANGUAGE plpgsql
+SET plan_cache_mode = force_custom_plan SET enable_seqscan = off SET enable_bitmapscan = off AS $$
+DECLARE
+    longest CONSTANT integer := 500;
+    low  text COLLATE "C";
+    high text COLLATE "C"; -- NULL past the last stretch
+BEGIN
+    IF NOT pg_try_advisory_xact_lock(hashtext('pepsi.roster_count'), hashint8(list)) THEN
+        INSERT INTO pepsi.roster_count (list_key, email, is_stretch, size) SELECT list, unnest(emails), false, step;
+        RETURN;
+    END IF;
+    SELECT min(email COLLATE "C"), max(email COLLATE "C") INTO low, high FROM unnest(emails) email;
+    SELECT coalesce(max(email), '') INTO low FROM pepsi.roster_count WHERE list_key = list AND is_stretch AND email <= low;
+    SELECT min(email) INTO high FROM pepsi.roster_count WHERE list_key = list AND is_stretch AND email > high;
+    -- One statement, so that it sees a correction exactly if it sees the change.
+    WITH outdated AS (
+        DELETE FROM pepsi.roster_count WHERE list_key = list AND email >= low AND (high IS NULL OR email < high)
+    ), members AS (
+        SELECT email FROM pepsi.member WHERE list_key = list AND role = 'member' AND email >= low AND (high IS NULL OR email < high)
+    ), cut AS (
+        SELECT email, ntile((SELECT count(*)::integer / longest + 1 FROM members)) OVER (ORDER BY email) AS stretch FROM members
+    )
+    INSERT INTO pepsi.roster_count (list_key, email, is_stretch, size) SELECT list, min(email), true, count(*) FROM cut GROUP BY stretch;
+END
+$$;
+-- +goose StatementEnd
+
+-- +goose StatementBegin
+CREATE FUNCTION pepsi.roster_changed() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'UPDATE' THEN
+        PERFORM pepsi.recount(OLD.list_key, ARRAY[OLD.email], -1) WHERE OLD.role = 'member';
+        PERFORM pepsi.recount(NEW.list_key, ARRAY[NEW.email], 1) WHERE NEW.role = 'member';
+    ELSE
+        PERFORM pepsi.recount(list_key, array_agg(email), CASE TG_OP WHEN 'INSERT' THEN 1 ELSE -1 END)
+        FROM changed WHERE role = 'member' GROUP BY list_key;
+    END IF;
+    RETURN NULL;
+END
+$$;
+-- +goose StatementEnd
+
+CREATE TRIGGER joined AFTER INSERT ON pepsi.member REFERENCING NEW TABLE changed EXECUTE FUNCTION pepsi.roster_changed();
+CREATE TRIGGER removed AFTER DELETE ON pepsi.member REFERENCING OLD TABLE changed EXECUTE FUNCTION pepsi.roster_changed();
+CREATE TRIGGER moved AFTER UPDATE OF list_key, role, email ON pepsi.member FOR EACH ROW EXECUTE FUNCTION pepsi.roster_changed();

@@ -57,6 +57,9 @@ type MemberSearch struct {
 // Find lists them by list, address and role.
 func (s MemberSearch) Find() Listing[Membership] {
 	order := `m.email`
+	if s.List != nil && s == (MemberSearch{List: s.List, Role: RoleMember}) {
+		return withDetails(rosterSize(`$1`), rosterPage, order, s.List.Key)
+	}
 	if s.Role == "" {
 		order += `, array_position('{member,owner,moderator,nonmember}', m.role)`
 	}
@@ -100,13 +103,18 @@ func (w where) from(needsLevels bool) string {
 	return `pepsi.member m WHERE true` + w.sql
 }
 
-// memberships cuts the page first, so that only its own rows are joined to their addresses and users.
 func memberships(w where, needsLevels bool, order string) Listing[Membership] {
 	from := w.from(needsLevels)
-	rows := func(page string) string {
-		return `SELECT ` + membershipColumns + ` FROM (SELECT m.* FROM ` + from + ` ORDER BY ` + order + page + `) m` + withLevels + `ORDER BY ` + order
+	cut := func(page Page) string { return `SELECT m.* FROM ` + from + ` ORDER BY ` + order + page.clause() }
+	return withDetails(`SELECT count(*) FROM `+from, cut, order, w.args...)
+}
+
+// withDetails cuts the page first, so that only its own rows are joined to their addresses and users.
+func withDetails(count string, cut func(Page) string, order string, args ...any) Listing[Membership] {
+	rows := func(page Page) string {
+		return `SELECT ` + membershipColumns + ` FROM (` + cut(page) + `) m` + withLevels + `ORDER BY ` + order
 	}
-	return Listing[Membership]{`SELECT count(*) FROM ` + from, rows, w.args, pgx.RowToStructByPos[Membership]}
+	return Listing[Membership]{count, rows, args, pgx.RowToStructByPos[Membership]}
 }
 
 // MoveMembership sends a membership of the list to another verified address of its user.

@@ -29,8 +29,7 @@ func (s MemberSearch) Lists() Listing[Overview] {
 }
 
 func overviews(from string, args []any) Listing[Overview] {
-	const size = `(SELECT count(*) FROM pepsi.member WHERE list_key = key AND role = 'member')`
-	return NewListing(listColumns+`, `+size, from, `id`, func(row pgx.CollectableRow) (o Overview, err error) {
+	return NewListing(listColumns+`, (`+rosterSize(`key`)+`)`, from, `id`, func(row pgx.CollectableRow) (o Overview, err error) {
 		o.List, err = scanListAnd(row, &o.Members)
 		return o, err
 	}, args...)

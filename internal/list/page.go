@@ -25,14 +25,16 @@ func (p Page) clause() string {
 // A Listing is a question to the database that has not been asked yet.
 type Listing[T any] struct {
 	count string
-	rows  func(page string) string
+	rows  func(Page) string
 	args  []any
 	scan  pgx.RowToFunc[T]
 }
 
 // NewListing is for a query of one table, which from names along with any WHERE.
 func NewListing[T any](columns, from, order string, scan pgx.RowToFunc[T], args ...any) Listing[T] {
-	rows := func(page string) string { return `SELECT ` + columns + ` FROM ` + from + ` ORDER BY ` + order + page }
+	rows := func(page Page) string {
+		return `SELECT ` + columns + ` FROM ` + from + ` ORDER BY ` + order + page.clause()
+	}
 	return Listing[T]{`SELECT count(*) FROM ` + from, rows, args, scan}
 }
 
@@ -44,7 +46,7 @@ func (l Listing[T]) Count(ctx context.Context, q database.Querier) (n int, err e
 
 // Each visits a page in order. The connection is busy meanwhile.
 func (l Listing[T]) Each(ctx context.Context, q database.Querier, page Page, visit func(T) error) error {
-	rows, _ := q.Query(ctx, l.rows(page.clause()), l.args...)
+	rows, _ := q.Query(ctx, l.rows(page), l.args...)
 	defer rows.Close()
 	for rows.Next() {
 		item, err := l.scan(rows)
@@ -60,13 +62,13 @@ func (l Listing[T]) Each(ctx context.Context, q database.Querier, page Page, vis
 
 // All returns the whole listing.
 func (l Listing[T]) All(ctx context.Context, q database.Querier) ([]T, error) {
-	rows, _ := q.Query(ctx, l.rows(""), l.args...)
+	rows, _ := q.Query(ctx, l.rows(Page{}), l.args...)
 	return pgx.CollectRows(rows, l.scan)
 }
 
 // one returns the first item, or the error none.
 func (l Listing[T]) one(ctx context.Context, q database.Querier, none error) (T, error) {
-	rows, _ := q.Query(ctx, l.rows(""), l.args...)
+	rows, _ := q.Query(ctx, l.rows(Page{}), l.args...)
 	item, err := pgx.CollectOneRow(rows, l.scan)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return item, none
