@@ -12,6 +12,9 @@ type Lists struct {
 	MaxUnconfirmed                    int
 	BounceProbes                      bool
 	ReminderTime, DigestTime          time.Duration // after midnight, in UTC
+
+	TemplateCacheTime time.Duration
+	TemplateDirectory string
 }
 
 func readLists(f *File) Lists {
@@ -28,6 +31,9 @@ func readLists(f *File) Lists {
 		BounceProbes:         Get(s, "BOUNCE_PROBES", "no", Bool),
 		ReminderTime:         Get(s, "REMINDER_TIME", "08:00", timeOfDay),
 		DigestTime:           Get(s, "DIGEST_TIME", "12:00", timeOfDay),
+
+		TemplateCacheTime: Get(s, "TEMPLATE_CACHE_TIME", "5 m", Duration),
+		TemplateDirectory: Get(s, "TEMPLATE_DIRECTORY", "", Text),
 	}
 }
 

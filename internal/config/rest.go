@@ -17,7 +17,7 @@ func readREST(f *File) REST {
 	s := f.Section("pepsi-rest")
 	rest := REST{
 		Listen:   Get(s, "LISTEN", "127.0.0.1:8001", Endpoint),
-		BaseURL:  Get(s, "BASE_URL", "", baseURL),
+		BaseURL:  Get(s, "BASE_URL", "", BaseURL),
 		User:     Get(s, "ADMIN_USER", "restadmin", basicUser),
 		Password: Get(s, "ADMIN_PASS", "", Text),
 	}
@@ -32,7 +32,8 @@ func readREST(f *File) REST {
 	return rest
 }
 
-func baseURL(text string) (string, error) {
+// BaseURL reads an http or https URL to which paths can be added. It drops a slash at the end.
+func BaseURL(text string) (string, error) {
 	u, err := url.Parse(text)
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || strings.ContainsAny(text, "?#") {
 		return "", expected(text, "a URL such as https://lists.example.org:8001")

@@ -13,7 +13,7 @@ import (
 func TestKeysThatAreLeftOutOrEmptyHaveTheirDefaults(t *testing.T) {
 	site := valid(t, "[pepsi]\nMAX_LIFETIME =\n")
 	if site.Retry.MaxLifetime != 5*24*time.Hour || site.MaxUncommitted != 64 || site.Admission.ThrottleDelay != time.Minute ||
-		site.Dispatch.LeaseTimeout != 15*time.Second || site.Lists != (config.Lists{FanoutBatch: 256, MaxHops: 5}) {
+		site.Dispatch.LeaseTimeout != 15*time.Second || site.Lists.FanoutBatch != 256 || site.Lists.DigestTime != 12*time.Hour {
 		t.Errorf("got %+v", site)
 	}
 	if got := site.Ingress.Standing(netip.MustParseAddr("127.0.0.1")); got != config.Stranger {

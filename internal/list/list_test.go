@@ -128,3 +128,18 @@ func TestAListMadeAgainInheritsNothing(t *testing.T) {
 		expect(t, census, list.Census{})
 	}
 }
+
+func TestTheViewOfAddressesHasWhatResolves(t *testing.T) {
+	db, _ := newList(t)
+	_, err := db.Exec(t.Context(), `UPDATE pepsi.list_domain SET alias_domain = 'alias.test'`)
+	check(t, err)
+	var addresses []string
+	check(t, db.QueryRow(t.Context(), `SELECT array_agg(address) FROM pepsi.list_address`).Scan(&addresses))
+	targets, err := list.Resolve(t.Context(), db, addresses)
+	check(t, err)
+	kinds := map[list.Kind]int{}
+	for _, target := range targets {
+		kinds[target.Kind]++
+	}
+	expect(t, kinds, map[list.Kind]int{list.Posting: 2, list.Bounces: 2, list.Owner: 2, list.Request: 2, list.Confirm: 2, list.Join: 4, list.Leave: 4})
+}

@@ -94,6 +94,9 @@ func showTemplate(flags *pflag.FlagSet) cli.Run {
 	return onWording(flags, func(ctx context.Context, s *session, w wording) error {
 		set, err := template.Load(ctx, s.db, w.Place)
 		if err == nil {
+			set, err = template.Fetcher{Site: s.site, Log: s.Log}.Refresh(ctx, set, w.language, w.name)
+		}
+		if err == nil {
 			_, err = io.WriteString(s.Stdout, set.Find(w.name, w.language).Body)
 		}
 		return err

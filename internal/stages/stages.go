@@ -5,6 +5,7 @@ import (
 	"pepsi/internal/stage"
 	"pepsi/internal/stage/bounce"
 	"pepsi/internal/stage/branch"
+	"pepsi/internal/stage/hyperkitty"
 	"pepsi/internal/stage/listbounce"
 	"pepsi/internal/stage/listcommand"
 	"pepsi/internal/stage/listdeliver"
@@ -24,6 +25,7 @@ var All = []*stage.Program{
 	listdeliver.Program,
 	listcommand.Program,
 	listbounce.Program,
+	hyperkitty.Program,
 	relay.Smarthost,
 	relay.Internet,
 	relay.Maildir,

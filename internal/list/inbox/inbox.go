@@ -65,7 +65,7 @@ func (in *inbox) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error
 	if senders := posting.Senders(m.Header, job.From); senders != nil {
 		m.Sender = senders[0]
 	}
-	if m.Writer, err = notice.NewWriter(ctx, job.DB, l, in.site.Postmaster, in.responseStage); err != nil {
+	if m.Writer, err = notice.NewWriter(ctx, job.DB, in.site, l, in.responseStage); err != nil {
 		return queue.Outcome{}, err
 	}
 	m.Writer.Hops = list.Hops(m.Header)

@@ -19,6 +19,9 @@ type State struct {
 	Released bool    `json:"released,omitzero"` // a moderator has accepted it
 	Refusal  *string `json:"refusal,omitzero"`  // a moderator has rejected it, with this comment
 
+	// On a notice whose template is yet to be fetched.
+	Wording *Wording `json:"wording,omitzero"`
+
 	// On a post whose fan-out has begun.
 	Pending []string `json:"pending_rcpt,omitzero"`
 	Tail    int      `json:"tail_rcpt,omitzero"` // further recipients, in the queue's table of tails
@@ -37,6 +40,13 @@ type Subscriber struct {
 	Language  string `json:"language"`
 	Serial    int    `json:"serial"`
 	Duplicate bool   `json:"duplicate"` // the author has also written to the member directly
+}
+
+// A Wording is what a notice's text is made from.
+type Wording struct {
+	Template string            `json:"template"`
+	Language string            `json:"language"`
+	Values   map[string]string `json:"values"`
 }
 
 // Read returns state.list, which is zero if there is none.

@@ -11,6 +11,7 @@ import (
 
 	"pepsi/internal/cli"
 	"pepsi/internal/list"
+	"pepsi/internal/list/liststate"
 	"pepsi/internal/list/template"
 	"pepsi/internal/mail/message"
 	"pepsi/internal/queue"
@@ -42,7 +43,8 @@ func (w Writer) Text(n Notice) string {
 	return template.Wrap(template.Parse(text).Fill(n.Values, template.Common(w.List, w.SiteOwner)))
 }
 
-// Rows returns a new row for each notice that has a recipient.
+// Rows returns a new row for each notice that has a recipient. One whose
+// template has to be fetched first goes by way of the posting stage, which does that.
 func (w Writer) Rows(notices ...Notice) []queue.Message {
 	var rows []queue.Message
 	for _, n := range notices {
@@ -52,7 +54,12 @@ func (w Writer) Rows(notices ...Notice) []queue.Message {
 		}
 		header, body := w.compose(n).Join()
 		content := &queue.Content{Header: header, Body: queue.NewBody(body)}
-		rows = append(rows, queue.NewMessage(w.Stage, cmp.Or(n.EnvelopeFrom, w.List.Address(list.Bounces)), to, content))
+		row := queue.NewMessage(w.Stage, cmp.Or(n.EnvelopeFrom, w.List.Address(list.Bounces)), to, content)
+		if w.postingStage != "" && !w.Templates.IsReady(n.Template, n.Language) {
+			wording := &liststate.Wording{Template: string(n.Template), Language: n.Language, Values: n.Values}
+			row.Stage, row.State = w.postingStage, liststate.State{ID: w.List.ID, Wording: wording}.In("")
+		}
+		rows = append(rows, row)
 	}
 	return rows
 }

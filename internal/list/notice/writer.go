@@ -25,11 +25,14 @@ type Writer struct {
 	// Hops is that of the mail that has led to the notices. They count as one
 	// more, so that two lists which own each other cannot go on for ever.
 	Hops int
+
+	postingStage string // which fetches a template, where that is needed
 }
 
 // NewWriter reads what a list's notices need.
-func NewWriter(ctx context.Context, q database.Querier, l *list.List, siteOwner, stage string) (w Writer, err error) {
-	w = Writer{List: l, SiteOwner: siteOwner, Stage: stage}
+func NewWriter(ctx context.Context, q database.Querier, site *config.Site, l *list.List, stage string) (w Writer, err error) {
+	w = Writer{List: l, SiteOwner: site.Postmaster, Stage: stage}
+	w.postingStage, _ = liststate.FirstStage(site, liststate.PostingProgram) // with none, it has what is cached
 	if w.Templates, err = template.Load(ctx, q, template.Place{List: l}); err != nil {
 		return w, fmt.Errorf("read the templates: %w", err)
 	}
@@ -43,7 +46,7 @@ func Open(ctx context.Context, q database.Querier, site *config.Site, l *list.Li
 	if posting, err := liststate.FirstStage(site, liststate.PostingProgram); err == nil {
 		response = site.Target(posting, liststate.ResponseKey)
 	}
-	return NewWriter(ctx, q, l, site.Postmaster, response)
+	return NewWriter(ctx, q, site, l, response)
 }
 
 // Send queues notices as a part of the caller's transaction.

@@ -76,8 +76,16 @@ func setMailboxes(h *message.Header, name string, boxes []message.Mailbox) {
 }
 
 func rfc2369(p *posting.Post) {
-	if p.List.IncludeRFC2369Headers {
-		remove(p.Header, glob.Set{"list-*"}) // another list's would send a member to the wrong place
-		p.List.AddHeaders(p.Header, true)
+	h, l := p.Header, p.List
+	if !l.IncludeRFC2369Headers {
+		return
+	}
+	remove(h, glob.Set{"list-*"}) // another list's would send a member to the wrong place
+	l.AddHeaders(h, true)
+	if p.Site.HyperKitty != "" && l.ArchiveInHyperKitty && l.ArchivePolicy != list.ArchiveNever {
+		archive := p.Site.HyperKitty + "/list/" + l.PostingAddress() + "/"
+		if h.Add("List-Archive", "<"+archive+">"); isForArchive(p) {
+			h.Add("Archived-At", "<"+archive+"message/"+h.Get(posting.HashHeader)+"/>")
+		}
 	}
 }

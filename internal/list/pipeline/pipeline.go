@@ -79,9 +79,12 @@ func Run(name string, p *posting.Post, observe func(handler string)) error {
 	return nil
 }
 
+func isForArchive(p *posting.Post) bool {
+	return p.List.ArchivePolicy != list.ArchiveNever && !p.Header.Has("X-No-Archive") && !strings.EqualFold(p.Header.Get("X-Archive"), "no")
+}
+
 func toArchive(p *posting.Post) {
-	declined := p.Header.Has("X-No-Archive") || strings.EqualFold(p.Header.Get("X-Archive"), "no")
-	if p.Kept.Archived = p.List.ArchivePolicy != list.ArchiveNever && !declined; p.Kept.Archived {
+	if p.Kept.Archived = isForArchive(p); p.Kept.Archived {
 		keep(p)
 	}
 }

@@ -18,6 +18,7 @@ import (
 // Site is what the operator has set for all lists.
 type Site struct {
 	Hostname, Owner, Version string
+	HyperKitty               string // its public URL, if the site has it
 
 	MaxHops           int
 	HeaderMatchChain  string

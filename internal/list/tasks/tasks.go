@@ -24,12 +24,14 @@ import (
 	"pepsi/internal/list/held"
 	"pepsi/internal/list/notice"
 	"pepsi/internal/list/subscribe"
+	"pepsi/internal/list/template"
 )
 
 type task struct {
 	name      string
-	every, at time.Duration // its times are the multiples of every, plus at, in UTC
-	lists     string        // SQL for the keys of those that may have work
+	every, at time.Duration                                             // its times are the multiples of every, plus at, in UTC
+	lists     string                                                    // SQL for the keys of those that may have work
+	prepare   func(context.Context, template.Fetcher, *list.List) error // may be nil; comes before the transaction
 	forList   func(context.Context, turn) error
 	forSite   func(context.Context, *pgxpool.Pool) error // may be nil, and may run twice
 }
@@ -60,7 +62,7 @@ func schedule(site *config.Site) []task {
 	}, {
 		name: "digests", every: allowance.Day, at: site.Lists.DigestTime,
 		lists:   `SELECT list_key FROM pepsi.kept_post WHERE awaits_digest`,
-		forList: sendDigest,
+		prepare: digest.Prepare, forList: sendDigest,
 	}}
 }
 
@@ -102,21 +104,7 @@ func (t task) run(ctx context.Context, db *pgxpool.Pool, site *config.Site, log 
 	ids, err := pgx.CollectRows(rows, pgx.RowTo[string])
 	faults := []error{err}
 	for _, id := range ids {
-		err := pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
-			l, err := list.Get(ctx, tx, id)
-			if err != nil {
-				return err
-			}
-			if tag, err := tx.Exec(ctx, claim, l.Key, t.name, latest); err != nil || tag.RowsAffected() == 0 {
-				return err
-			}
-			w, err := notice.Open(ctx, tx, site, l)
-			if err != nil {
-				return err
-			}
-			return t.forList(ctx, turn{bouncing.Desk{Writer: w, Tx: tx, Site: site}, log.With("list", id)})
-		})
-		if err != nil && !errors.Is(err, list.ErrNotFound) {
+		if err := t.runFor(ctx, db, site, log.With("list", id), id, latest); err != nil && !errors.Is(err, list.ErrNotFound) {
 			faults = append(faults, fmt.Errorf("%s: %w", id, err))
 		}
 	}
@@ -124,6 +112,26 @@ func (t task) run(ctx context.Context, db *pgxpool.Pool, site *config.Site, log 
 		faults = append(faults, t.forSite(ctx, db))
 	}
 	return errors.Join(faults...)
+}
+
+func (t task) runFor(ctx context.Context, db *pgxpool.Pool, site *config.Site, log *slog.Logger, id string, latest time.Time) error {
+	l, err := list.Get(ctx, db, id)
+	if err == nil && t.prepare != nil {
+		err = t.prepare(ctx, template.Fetcher{DB: db, Site: site, Log: log}, l)
+	}
+	if err != nil {
+		return err
+	}
+	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
+		if tag, err := tx.Exec(ctx, claim, l.Key, t.name, latest); err != nil || tag.RowsAffected() == 0 {
+			return err
+		}
+		w, err := notice.Open(ctx, tx, site, l)
+		if err != nil {
+			return err
+		}
+		return t.forList(ctx, turn{bouncing.Desk{Writer: w, Tx: tx, Site: site}, log})
+	})
 }
 
 func expireHeld(ctx context.Context, t turn) error {

@@ -33,7 +33,7 @@ func Common(l *list.List, siteOwner string) Values {
 var MemberValues = strings.Fields(`user_email user_address user_delivered_to user_language user_name user_name_or_address user_name_or_email member`)
 
 // noticeValues names those that one notice or another has.
-var noticeValues = strings.Fields(`address confirm_address confirm_email count data email email_address reason reasons
+var noticeValues = strings.Fields(`address confirm_address confirm_email count data email email_address hyperkitty_url reason reasons
 	request request_id score sender sender_email subject threshold token`)
 
 var placeholder = regexp.MustCompile(`\$(?:\$|([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})`)

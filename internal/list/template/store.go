@@ -30,17 +30,32 @@ func (p Place) keys() (listKey *int64, host *string) {
 // Load reads the texts that hold at a place: its own, and those of the levels above it.
 func Load(ctx context.Context, q database.Querier, p Place) (s Set, err error) {
 	listKey, host := p.keys()
-	if p.List != nil {
-		s.Language, host = p.List.PreferredLanguage, &p.List.Host
+	if s.list = p.List; p.List != nil {
+		host = &p.List.Host
 	}
-	rows, _ := q.Query(ctx, `
-		SELECT name, level, language, body FROM (
-			SELECT 1 AS rank, 'list' AS level, * FROM pepsi.template WHERE list_key = $1
-			UNION ALL SELECT 2, 'domain', * FROM pepsi.template WHERE list_key IS NULL AND host = $2
-			UNION ALL SELECT 3, 'site', * FROM pepsi.template WHERE list_key IS NULL AND host IS NULL
-		) texts ORDER BY rank, language = '', name, language`, listKey, host)
-	s.Overrides, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Text])
+	var batch pgx.Batch
+	batch.Queue(`SELECT name, level, language, body FROM `+levels("template")+` ORDER BY rank, language = '', name, language`, listKey, host).
+		Query(func(rows pgx.Rows) (err error) {
+			s.Overrides, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Text])
+			return err
+		})
+	batch.Queue(`SELECT name, uri, username, password, level, id, fetched FROM `+levels("template_uri")+` ORDER BY rank`, listKey, host).
+		Query(func(rows pgx.Rows) (err error) {
+			s.remotes, err = pgx.CollectRows(rows, pgx.RowToStructByPos[remote])
+			return err
+		})
+	batch.Queue(`SELECT pepsi.now()`).QueryRow(func(row pgx.Row) error { return row.Scan(&s.now) })
+	err = q.SendBatch(ctx, &batch).Close()
 	return s, err
+}
+
+// levels returns a table's rows for the list $1, the domain $2 and the site.
+func levels(table string) string {
+	return `(
+		SELECT 1 AS rank, 'list' AS level, * FROM pepsi.` + table + ` WHERE list_key = $1
+		UNION ALL SELECT 2, 'domain', * FROM pepsi.` + table + ` WHERE list_key IS NULL AND host = $2
+		UNION ALL SELECT 3, 'site', * FROM pepsi.` + table + ` WHERE list_key IS NULL AND host IS NULL
+	) levels`
 }
 
 // Store sets a template's text at a place, for one language or, if that is empty, for any.
@@ -60,7 +75,7 @@ func Store(ctx context.Context, q database.Querier, p Place, name Name, language
 func Remove(ctx context.Context, q database.Querier, p Place, name Name, language string) (bool, error) {
 	listKey, host := p.keys()
 	tag, err := q.Exec(ctx, `
-		DELETE FROM pepsi.template WHERE (list_key, host) IS NOT DISTINCT FROM ($1, $2) AND name = $3 AND language = $4`,
+		DELETE FROM pepsi.template WHERE `+here+` AND name = $3 AND language = $4`,
 		listKey, host, name, language)
 	return tag.RowsAffected() > 0, err
 }

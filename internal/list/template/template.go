@@ -6,13 +6,16 @@
 package template
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
+	"time"
 
 	"pepsi/internal/config"
+	"pepsi/internal/list"
 )
 
 // A Name is what a template is for.
@@ -111,14 +114,35 @@ type Text struct {
 // A Set is the texts that one list can use. The zero Set has the built-in ones.
 type Set struct {
 	Overrides []Text // the narrowest level first, and in each the texts for any language last
-	Language  string // the list's
+
+	list    *list.List // nil for a domain or the site
+	remotes []remote   // the narrowest level first
+	now     time.Time  // when they were read
 }
 
-// Find returns the text for a reader's language or else for the list's, or else the English one.
+// orOwn returns a language, or the list's if that is empty.
+func (s Set) orOwn(language string) string {
+	if language == "" && s.list != nil {
+		return s.list.PreferredLanguage
+	}
+	return cmp.Or(language, "en")
+}
+
+// Find returns the text that was last fetched from a URI, if there is one. Otherwise it
+// returns the text for a reader's language or else for the list's, or else the English one.
 func (s Set) Find(name Name, language string) Text {
-	for _, wanted := range []string{language, s.Language, "en"} {
+	language = s.orOwn(language)
+	for _, r := range s.remotes {
+		if r.Name != name {
+			continue
+		}
+		if text := r.Fetched[s.url(r, language)].Text; text != nil {
+			return Text{name, r.Level, language, *text}
+		}
+	}
+	for _, wanted := range []string{language, s.orOwn(""), "en"} {
 		for _, text := range s.Overrides {
-			if wanted != "" && text.Name == name && (text.Language == wanted || text.Language == "") {
+			if text.Name == name && (text.Language == wanted || text.Language == "") {
 				return text
 			}
 		}

@@ -67,7 +67,7 @@ func SetSource(ctx context.Context, q database.Querier, p Place, s Source) error
 	_, err := q.Exec(ctx, `
 		INSERT INTO pepsi.template_uri (list_key, host, name, uri, username, password) VALUES ($1, $2, $3, $4, $5, $6)
 		ON CONFLICT ON CONSTRAINT template_uri_once DO UPDATE SET
-			(uri, username, password) = (excluded.uri, excluded.username, excluded.password)`,
+			(uri, username, password, fetched) = (excluded.uri, excluded.username, excluded.password, '{}')`,
 		listKey, host, s.Name, s.URI, s.Username, s.Password)
 	return err
 }

@@ -22,8 +22,8 @@ var Program = &stage.Program{
 }
 
 type deliverer struct {
-	nextStage, siteOwner string
-	posts                recent[postKey, *post]
+	nextStage string
+	posts     recent[postKey, *post]
 }
 
 type postKey struct {
@@ -34,7 +34,7 @@ type postKey struct {
 
 func newDeliverer(s *stage.Section) stage.Stage {
 	s.Needs = queue.Whole
-	return &deliverer{nextStage: s.NeedLink(stage.Onward, "NEXT_STAGE", "sends each copy on its way"), siteOwner: s.Pipeline.Postmaster}
+	return &deliverer{nextStage: s.NeedLink(stage.Onward, "NEXT_STAGE", "sends each copy on its way")}
 }
 
 func (d *deliverer) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error) {
@@ -47,7 +47,7 @@ func (d *deliverer) Step(ctx context.Context, job *stage.Job) (queue.Outcome, er
 		return queue.Divide(job.Advance(d.nextStage)), nil
 	}
 	p, err := d.posts.get(postKey{state.ID, content.Body.ID, string(content.Header)}, func() (*post, error) {
-		return examine(ctx, job, state.ID, d.siteOwner)
+		return examine(ctx, job, state.ID)
 	})
 	if errors.Is(err, list.ErrNotFound) { // the post still goes out, but there is nothing to unsubscribe from
 		return queue.Divide(job.Advance(d.nextStage)), nil
@@ -55,7 +55,10 @@ func (d *deliverer) Step(ctx context.Context, job *stage.Job) (queue.Outcome, er
 		return queue.Outcome{}, err
 	}
 
-	words := p.decoration(state.Language)
+	words, err := p.decoration(ctx, state.Language)
+	if err != nil {
+		return queue.Outcome{}, err
+	}
 	var member list.Member
 	personal := p.list.Personalize == list.FullyPersonalized
 	if personal || words.isPersonal {

@@ -21,10 +21,11 @@ type post struct {
 	templates   template.Set
 	values      template.Values
 	members     *members
-	decorations sync.Map // of *decoration, by language
+	fetcher     template.Fetcher
+	decorations sync.Map // of func() (*decoration, error), by language
 }
 
-func examine(ctx context.Context, job *stage.Job, listID, siteOwner string) (*post, error) {
+func examine(ctx context.Context, job *stage.Job, listID string) (*post, error) {
 	l, err := list.Get(ctx, job.DB, listID)
 	if err != nil {
 		return nil, err
@@ -37,9 +38,12 @@ func examine(ctx context.Context, job *stage.Job, listID, siteOwner string) (*po
 	if err != nil {
 		return nil, err
 	}
+	site := job.Section.Pipeline.Site
+	values := template.Common(l, site.Postmaster)
+	values["hyperkitty_url"] = strings.Trim(message.ParseHeader(job.Content.Header).Get("Archived-At"), "<>")
 	return &post{
-		list: l, layout: decorate.NewLayout(job.Content.Header, body),
-		templates: templates, values: template.Common(l, siteOwner), members: newMembers(ctx, job.DB, l),
+		list: l, layout: decorate.NewLayout(job.Content.Header, body), members: newMembers(ctx, job.DB, l),
+		templates: templates, values: values, fetcher: template.Fetcher{DB: job.DB, Site: site, Log: job.Log},
 	}, nil
 }
 
@@ -51,12 +55,21 @@ type decoration struct {
 	isPersonal  bool
 }
 
-func (p *post) decoration(language string) *decoration {
-	if known, ok := p.decorations.Load(language); ok {
-		return known.(*decoration)
+func (p *post) decoration(ctx context.Context, language string) (*decoration, error) {
+	once, ok := p.decorations.Load(language)
+	if !ok {
+		once, _ = p.decorations.LoadOrStore(language, sync.OnceValues(func() (*decoration, error) { return p.newDecoration(ctx, language) }))
+	}
+	return once.(func() (*decoration, error))()
+}
+
+func (p *post) newDecoration(ctx context.Context, language string) (*decoration, error) {
+	templates, err := p.fetcher.Refresh(ctx, p.templates, language, template.Header, template.Footer)
+	if err != nil {
+		return nil, err
 	}
 	form := func(name template.Name) template.Form {
-		if text := p.templates.Find(name, language).Body; strings.TrimSpace(text) != "" {
+		if text := templates.Find(name, language).Body; strings.TrimSpace(text) != "" {
 			return template.Parse(text)
 		}
 		return nil
@@ -65,8 +78,7 @@ func (p *post) decoration(language string) *decoration {
 	if d.isPersonal = d.top.Uses(template.MemberValues...) || d.bottom.Uses(template.MemberValues...); d.isPersonal {
 		d.language = list.LanguageName(language)
 	}
-	p.decorations.Store(language, d)
-	return d
+	return d, nil
 }
 
 func (d *decoration) fill(m list.Member) (top, bottom string) {

@@ -14,15 +14,17 @@ import (
 	"pepsi/internal/list/notice"
 	"pepsi/internal/list/pipeline"
 	"pepsi/internal/list/posting"
+	"pepsi/internal/list/template"
 	"pepsi/internal/queue"
 )
 
 // A submission is a post that is to be decided on.
 type submission struct {
-	db   database.Querier
-	list *list.List
-	row  queue.Message // with its header; in a dry run, without a token
-	body []byte
+	db      database.Querier
+	list    *list.List
+	row     queue.Message // with its header; in a dry run, without a token
+	body    []byte
+	fetcher template.Fetcher
 	// observe, if set, is called before the first handler, with no name, and after each.
 	observe func(handler string, p *posting.Post)
 }
@@ -52,13 +54,17 @@ func (p *poster) decide(ctx context.Context, s submission) (*decision, error) {
 	if err := d.moderate(ctx); err != nil {
 		return nil, err
 	}
+	var err error
 	switch d.verdict.Terminal {
 	case list.Accept:
-		return d, d.accept(ctx)
+		err = d.accept(ctx)
 	case list.Hold:
-		return d, d.hold(ctx)
+		err = d.hold(ctx)
 	}
-	return d, nil
+	if err == nil && d.verdict.Terminal == list.Reject { // which may be a handler's doing
+		err = d.fetch(ctx, d.post.Language(), template.Rejected, template.Refused)
+	}
+	return d, err
 }
 
 func (d *decision) arrive() (err error) {

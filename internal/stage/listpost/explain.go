@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 	"pepsi/internal/list/chain"
 	"pepsi/internal/list/liststate"
 	"pepsi/internal/list/posting"
+	"pepsi/internal/list/template"
 	"pepsi/internal/mail/message"
 	"pepsi/internal/queue"
 	"pepsi/internal/stage"
@@ -58,7 +60,7 @@ func Explain(ctx context.Context, site *config.Site, db database.Querier, l *lis
 
 	var before snapshot
 	m.Token = ""
-	d, err := p.decide(ctx, submission{db: db, list: l, row: m, body: m.Content.Body.Data, observe: func(handler string, post *posting.Post) {
+	d, err := p.decide(ctx, submission{db: db, list: l, row: m, fetcher: template.Fetcher{Site: site, Log: slog.New(slog.DiscardHandler)}, body: m.Content.Body.Data, observe: func(handler string, post *posting.Post) {
 		after := takeSnapshot(post)
 		if handler != "" {
 			e.Handlers = append(e.Handlers, Handled{handler, after.since(before)})

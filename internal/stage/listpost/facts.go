@@ -4,21 +4,27 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pepsi/internal/list"
 	"pepsi/internal/list/digest"
 	"pepsi/internal/list/notice"
 	"pepsi/internal/list/posting"
+	"pepsi/internal/list/template"
 )
 
 // readFacts reads all that the rules and handlers need, but for the roster.
 func (d *decision) readFacts(ctx context.Context) (err error) {
 	p, l := d.post, d.list
-	if d.writer, err = notice.NewWriter(ctx, d.db, l, d.site.Owner, d.responseStage); err != nil {
+	if d.writer, err = notice.NewWriter(ctx, d.db, d.sender.Site, l, d.responseStage); err != nil {
 		return err
 	}
-	d.writer.Hops, p.Templates = p.Hops, d.writer.Templates
+	d.writer.Hops = p.Hops
+	// The digest's are among them, since the post's commit may make one.
+	if err := d.fetch(ctx, "", slices.Concat(digest.Templates, []template.Name{template.Header, template.Footer})...); err != nil {
+		return err
+	}
 	for _, m := range d.writer.Owners() {
 		p.Owners = append(p.Owners, posting.NewRecipient(m))
 	}

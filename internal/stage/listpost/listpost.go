@@ -22,6 +22,7 @@ import (
 	"pepsi/internal/mail/message"
 	"pepsi/internal/queue"
 	"pepsi/internal/stage"
+	"pepsi/internal/stage/hyperkitty"
 )
 
 // Program is pepsi-stage-list-post.
@@ -48,6 +49,7 @@ type poster struct {
 	kind          list.Kind // of the address whose mail it takes
 	site          posting.Site
 	responseStage string
+	archiveStage  string
 	rate          allowance.Allowance
 	answersPerDay int
 	maxHeld       int
@@ -62,6 +64,11 @@ func newPoster(s *stage.Section) stage.Stage {
 	p := readSection(s, list.Posting)
 	p.rate = allowance.Allowance{Kind: "post", Limit: config.Get(s.Section, "SENDER_POSTS_PER_HOUR", "30", config.AtLeast(0)), Window: time.Hour}
 	p.preserves = config.Get(s.Section, "PRESERVE_FILTERED", "no", config.Bool)
+	if name := s.Link(stage.Fresh, "ARCHIVE_STAGE"); slices.Contains(s.Pipeline.Running(hyperkitty.Program.Name), name) {
+		p.archiveStage, p.site.HyperKitty = name, s.Pipeline.Stage(name).Stage.(*hyperkitty.Archiver).PublicURL
+	} else {
+		p.archiveStage = name // a program of the operator's own
+	}
 	return p
 }
 
@@ -105,17 +112,21 @@ func (p *poster) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error
 }
 
 func (p *poster) step(ctx context.Context, job *stage.Job, state liststate.State) (queue.Outcome, error) {
-	if !state.HasBegun() { // each new post reads the number that the one before it has left
+	if !state.HasBegun() && state.Wording == nil { // each new post reads the number that the one before it has left
 		if err := job.Exclude(ctx, state.ID); err != nil {
 			return queue.Outcome{}, err
 		}
 	}
 	l, err := list.Get(ctx, job.DB, state.ID)
 	switch {
+	case errors.Is(err, list.ErrNotFound) && state.Wording != nil:
+		return queue.Divide(job.Advance(p.responseStage)), nil
 	case errors.Is(err, list.ErrNotFound):
 		return returnOrphan(ctx, job, state.ID)
 	case err != nil:
 		return queue.Outcome{}, err
+	case state.Wording != nil:
+		return p.finishNotice(ctx, job, l, state.Wording)
 	case state.HasBegun():
 		return p.sender.Resume(ctx, job.Message, l, state)
 	}
@@ -123,7 +134,7 @@ func (p *poster) step(ctx context.Context, job *stage.Job, state liststate.State
 	if err != nil {
 		return queue.Outcome{}, err
 	}
-	d, err := p.decide(ctx, submission{db: job.DB, list: l, row: job.Message, body: body})
+	d, err := p.decide(ctx, submission{db: job.DB, list: l, row: job.Message, body: body, fetcher: p.fetcherFor(job)})
 	if err != nil {
 		return queue.Outcome{}, err
 	}

@@ -26,6 +26,10 @@ func (d *decision) outcome(ctx context.Context, job *stage.Job, sender fanout.Se
 		row := job.Message
 		row.Content = content(job, p.Part, d.body)
 		outcome, err = sender.Begin(ctx, row, l, p.Recipients, p.Undecorated)
+		if p.Kept.Archived && d.archiveStage != "" && (d.site.HyperKitty == "" || l.ArchiveInHyperKitty) {
+			header, body := message.Split(p.Kept.Message)
+			outcome.Others = append(outcome.Others, queue.NewMessage(d.archiveStage, "", []string{l.PostingAddress()}, share(job, header, body, d.body)))
+		}
 		if p.Counted {
 			changes = append(changes, func(ctx context.Context, tx pgx.Tx) error { return list.CountPost(ctx, tx, l) })
 		}
@@ -65,9 +69,14 @@ func (d *decision) store() liststate.Change {
 	return func(ctx context.Context, tx pgx.Tx) error { return held.Store(ctx, tx, d.list, post, d.heldToken, row) }
 }
 
-// content returns a post as it now is. If its body is still the one that arrived, that is not stored again.
+// content returns a post as it now is.
 func content(job *stage.Job, post *message.Part, arrived []byte) *queue.Content {
 	header, body := post.Join()
+	return share(job, header, body, arrived)
+}
+
+// share does not store a body again that is still the one that arrived.
+func share(job *stage.Job, header, body, arrived []byte) *queue.Content {
 	if stored := job.Content; !stored.IsSpliced() && bytes.Equal(body, arrived) {
 		return &queue.Content{Header: header, Body: stored.Body}
 	}

@@ -1,0 +1,54 @@
+// Package httpclient makes the requests that Pepsi sends to the web servers which its operator names.
+package httpclient
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"time"
+)
+
+const maxRedirects = 5
+
+// These errors will not pass on a retry.
+var (
+	ErrRedirects = fmt.Errorf("more than %d redirects", maxRedirects)
+	ErrTooLarge  = errors.New("the answer is too large")
+)
+
+// New returns a client that uses no proxy, and gives a whole exchange so much time. The DNS server is as
+// DNS_SERVER gives it; with "none", only addresses and the names in the hosts file are found.
+func New(dnsServer string, timeout time.Duration) *http.Client {
+	var dialer net.Dialer
+	if dnsServer != "" {
+		dialer.Resolver = &net.Resolver{PreferGo: true, Dial: func(ctx context.Context, network, _ string) (net.Conn, error) {
+			if dnsServer == "none" {
+				return nil, errors.New("DNS look-ups are turned off")
+			}
+			return new(net.Dialer).DialContext(ctx, network, dnsServer)
+		}}
+	}
+	return &http.Client{
+		Timeout:   timeout,
+		Transport: &http.Transport{DialContext: dialer.DialContext, IdleConnTimeout: 30 * time.Second, MaxResponseHeaderBytes: 64 << 10},
+		CheckRedirect: func(_ *http.Request, via []*http.Request) error {
+			if len(via) > maxRedirects {
+				return ErrRedirects
+			}
+			return nil
+		},
+	}
+}
+
+// ReadAll reads an answer of at most limit bytes, and closes it.
+func ReadAll(r io.ReadCloser, limit int) ([]byte, error) {
+	defer r.Close()
+	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
+	if len(data) > limit {
+		return nil, fmt.Errorf("%w: over %d bytes", ErrTooLarge, limit)
+	}
+	return data, err
+}

@@ -1,0 +1,205 @@
+package template
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"log/slog"
+	"maps"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/net/html/charset"
+
+	"pepsi/internal/config"
+	"pepsi/internal/database"
+	"pepsi/internal/httpclient"
+	"pepsi/internal/list"
+)
+
+const (
+	fetchTimeout = 10 * time.Second
+	maxFetched   = 400_000 // bytes
+	// A source that fails is tried again this soon, and mail that needs it waits for this long.
+	retryAfter, patience = 10 * time.Second, time.Hour
+)
+
+// A remote is a source with what has come from it, by URL. That is kept in the source's own row.
+type remote struct {
+	Source
+	Level   Level
+	ID      int64
+	Fetched map[string]fetched
+}
+
+type fetched struct {
+	Text         *string   `json:"text"` // nil if the source has none, or has never answered
+	Until        time.Time `json:"until"`
+	FailingSince time.Time `json:"failing_since,omitzero"`
+	Fault        string    `json:"fault,omitempty"`
+}
+
+func (s Set) url(r remote, language string) string {
+	values := Values{"language": language}
+	if l := s.list; l != nil {
+		values["list_id"], values["listname"], values["domain_name"] = l.ID, l.PostingAddress(), l.Host
+	}
+	return Parse(r.URI).Fill(values)
+}
+
+// IsReady reports whether [Set.Find] can answer without a [Fetcher]'s help.
+func (s Set) IsReady(name Name, language string) bool {
+	for _, r := range s.remotes {
+		if r.Name != name {
+			continue
+		}
+		f := r.Fetched[s.url(r, s.orOwn(language))]
+		if !f.Until.After(s.now) || s.mustWait(f) {
+			return false
+		} else if f.Text != nil {
+			break
+		}
+	}
+	return true
+}
+
+func (s Set) mustWait(f fetched) bool {
+	return f.Text == nil && !f.FailingSince.IsZero() && s.now.Sub(f.FailingSince) < patience
+}
+
+// A Fetcher gets texts from their sources. It must not be used inside a transaction.
+type Fetcher struct {
+	DB   database.Querier // where it caches them; nil for a dry run
+	Site *config.Site
+	Log  *slog.Logger
+}
+
+// Refresh returns the set with those templates up to date in a language.
+//
+// A source that has no text leaves it to the next. One that is out of order keeps its
+// last text. If it has never given one, that is an error, until it has lasted for an hour.
+func (f Fetcher) Refresh(ctx context.Context, s Set, language string, names ...Name) (Set, error) {
+	s.remotes = slices.Clone(s.remotes)
+	found := map[Name]bool{}
+	for i, r := range s.remotes {
+		if !slices.Contains(names, r.Name) || found[r.Name] {
+			continue
+		}
+		address := s.url(r, s.orOwn(language))
+		entry := r.Fetched[address]
+		if !entry.Until.After(s.now) {
+			entry = f.fetch(ctx, r.Source, address, entry, s.now)
+			if err := f.store(ctx, r, address, entry); err != nil {
+				return s, err
+			}
+			s.remotes[i].Fetched = maps.Clone(r.Fetched)
+			s.remotes[i].Fetched[address] = entry
+		}
+		if s.mustWait(entry) {
+			return s, fmt.Errorf("fetch the template %s: %s", r.Name, entry.Fault)
+		}
+		found[r.Name] = entry.Text != nil
+	}
+	return s, nil
+}
+
+func (f Fetcher) store(ctx context.Context, r remote, address string, entry fetched) error {
+	if f.DB == nil {
+		return nil
+	}
+	_, err := f.DB.Exec(ctx, `UPDATE pepsi.template_uri SET fetched = fetched || $3 WHERE id = $1 AND uri = $2`,
+		r.ID, r.URI, map[string]fetched{address: entry})
+	return err
+}
+
+// errOutOfOrder marks a fault that may pass.
+var errOutOfOrder = errors.New("out of order")
+
+func (f Fetcher) fetch(ctx context.Context, s Source, address string, last fetched, now time.Time) fetched {
+	fresh := fetched{Until: now.Add(f.Site.Lists.TemplateCacheTime)}
+	text, err := f.read(ctx, s, address)
+	if err == nil {
+		text, err = list.ParseText(text)
+	}
+	switch {
+	case err == nil:
+		fresh.Text = &text
+	case !errors.Is(err, errOutOfOrder):
+		f.Log.Warn("a template's source is passed over", "template", s.Name, "reason", err)
+	default:
+		f.Log.Warn("a template's source cannot be read", "template", s.Name, "reason", err)
+		if fresh.Text, fresh.FailingSince, fresh.Fault = last.Text, last.FailingSince, database.Text(err.Error()); last.FailingSince.IsZero() {
+			fresh.FailingSince = now
+		}
+		if fresh.Text == nil && now.Sub(fresh.FailingSince) < patience {
+			fresh.Until = now.Add(retryAfter)
+		}
+	}
+	return fresh
+}
+
+func (f Fetcher) read(ctx context.Context, s Source, address string) (string, error) {
+	u, err := url.Parse(address)
+	if err != nil {
+		return "", err
+	}
+	if u.Scheme == "file" {
+		return f.readFile(u.Path)
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return "", err
+	}
+	if request.Close = true; s.Username != "" {
+		request.SetBasicAuth(s.Username, s.Password)
+	}
+	answer, err := httpclient.New(f.Site.DNSServer, fetchTimeout).Do(request)
+	var data []byte
+	if err == nil {
+		data, err = httpclient.ReadAll(answer.Body, maxFetched)
+	}
+	switch {
+	case errors.Is(err, httpclient.ErrRedirects), errors.Is(err, httpclient.ErrTooLarge):
+		return "", err
+	case err != nil:
+		return "", fmt.Errorf("%w: %w", errOutOfOrder, err)
+	case answer.StatusCode >= http.StatusInternalServerError, answer.StatusCode == http.StatusTooManyRequests:
+		return "", fmt.Errorf("%w: %s answers %s", errOutOfOrder, u.Redacted(), answer.Status)
+	case answer.StatusCode != http.StatusOK:
+		return "", fmt.Errorf("%s answers %s", u.Redacted(), answer.Status)
+	}
+	return decode(data, answer.Header.Get("Content-Type"))
+}
+
+// readFile lets neither ".." nor a link lead out of TEMPLATE_DIRECTORY.
+func (f Fetcher) readFile(path string) (string, error) {
+	dir := f.Site.Lists.TemplateDirectory
+	inside, err := filepath.Rel(dir, path)
+	if dir == "" || err != nil {
+		return "", fmt.Errorf("%s is not in TEMPLATE_DIRECTORY", path)
+	}
+	file, err := os.OpenInRoot(dir, inside)
+	if err != nil {
+		return "", fmt.Errorf("in TEMPLATE_DIRECTORY: %w", err)
+	}
+	data, err := httpclient.ReadAll(file, maxFetched)
+	if err != nil {
+		return "", err
+	}
+	return decode(data, "")
+}
+
+// decode reads text in the charset that its byte order mark or its media type names, or else as UTF-8.
+func decode(data []byte, mediaType string) (string, error) {
+	if encoding, _, certain := charset.DetermineEncoding(data, mediaType); certain {
+		text, err := encoding.NewDecoder().Bytes(data)
+		return strings.TrimPrefix(string(text), "\uFEFF"), err
+	}
+	return string(data), nil
+}
