@@ -34,6 +34,7 @@ type Command struct {
 	Name    string // one or more words; empty for a program that does only one thing
 	Args    string // as in the synopsis, such as "LIST [ADDRESS...]"; it also sets how many are allowed
 	Summary string
+	Default bool // its first word alone is enough
 	// Setup declares the command's options, and returns what runs once they are parsed.
 	Setup func(*pflag.FlagSet) Run
 }
@@ -118,7 +119,7 @@ func (p Program) run(ctx context.Context, args []string, call *Call) error {
 	}
 	switch {
 	case global.help:
-		return p.printHelp(call.Stdout, command, flags)
+		return p.group(words).printHelp(call.Stdout, command, flags)
 	case global.version:
 		_, err := fmt.Fprintln(call.Stdout, p.Name, Version)
 		return err
@@ -155,7 +156,22 @@ func (p Program) find(words []string) (Command, bool) {
 			return command, true
 		}
 	}
+	for _, command := range p.Commands {
+		if group, _, _ := strings.Cut(command.Name, " "); command.Default && len(words) > 0 && words[0] == group && command.takes(len(words)-1) {
+			command.Name = group
+			return command, true
+		}
+	}
 	return Command{}, false
+}
+
+// group returns the program with only the commands that begin with the first word, if any do.
+func (p Program) group(words []string) Program {
+	others := func(c Command) bool { return len(words) == 0 || !strings.HasPrefix(c.Name, words[0]+" ") }
+	if commands := slices.DeleteFunc(slices.Clone(p.Commands), others); len(commands) > 0 {
+		p.Commands = commands
+	}
+	return p
 }
 
 func (p Program) unknown(words []string) error {

@@ -120,6 +120,31 @@ func TestHelpAndVersionRunNothingAndExitZero(t *testing.T) {
 	}
 }
 
+var grouped = cli.Program{Name: "tool", Commands: append([]cli.Command{
+	{Name: "held list", Args: "LIST", Default: true, Setup: echo},
+	{Name: "held accept", Args: "LIST ID", Setup: echo},
+}, tool.Commands...)}
+
+func TestAGroupHasItsOwnHelp(t *testing.T) {
+	if got := run(t, grouped, "held --help").stdout; !strings.Contains(got, "held list") || !strings.Contains(got, "held accept") || strings.Contains(got, "members") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAGroupsDefaultCommandNeedsOnlyItsFirstWord(t *testing.T) {
+	for line, want := range map[string]string{
+		"held dev --json":  "[dev] json=true",
+		"held list dev":    "[dev] json=false",
+		"held acept dev 1": "did you mean held accept?",
+		"members dev":      "unknown command",
+		"":                 "give a command",
+	} {
+		if got := run(t, grouped, line); !strings.Contains(got.stdout+got.stderr, want) {
+			t.Errorf("%q: got %+v, want %s", line, got, want)
+		}
+	}
+}
+
 func TestTheLogHasWhatItsOptionsAskForInAChildToo(t *testing.T) {
 	var forChild []string
 	daemon := only(func(call *cli.Call) error {
