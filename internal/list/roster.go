@@ -185,3 +185,29 @@ func SyncMembers(ctx context.Context, tx pgx.Tx, l *List, e Enrolment) (Tally, e
 	tally.Removed = int(tag.RowsAffected())
 	return tally, err
 }
+
+// A Difference is how those who have a role compare with some addresses. Each part is in the order of the addresses' canonical forms.
+type Difference struct {
+	Missing []string // the addresses that lack the role
+	Named   []Member
+	Others  []Member
+}
+
+// CompareMembers reads the roster once, and changes nothing.
+func CompareMembers(ctx context.Context, q database.Querier, l *List, role string, addresses []string) (d Difference, err error) {
+	missing := make(map[string]bool, len(addresses))
+	for _, addr := range addresses {
+		missing[address.Canonical(addr)] = true
+	}
+	err = EachMember(ctx, q, l, role, func(m Member) error {
+		if missing[m.Address] {
+			delete(missing, m.Address)
+			d.Named = append(d.Named, m)
+		} else {
+			d.Others = append(d.Others, m)
+		}
+		return nil
+	})
+	d.Missing = slices.Sorted(maps.Keys(missing))
+	return d, err
+}

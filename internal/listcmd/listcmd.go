@@ -1,6 +1,6 @@
 // Package listcmd is pepsi-list, the operator's tool for lists and their members.
 //
-// A command makes its whole change or none of it, and sends no mail.
+// A command makes its whole change or none of it, and queues any mail in the same transaction.
 package listcmd
 
 import (
@@ -43,11 +43,17 @@ var Program = cli.Program{
 		{Name: "header-matches list", Args: "[LIST]", Summary: "print the header matches of a list or the site", Setup: listMatches},
 		{Name: "header-matches add", Args: "[LIST] HEADER EXPRESSION", Summary: "catch posts by a header", Setup: addMatch},
 		{Name: "header-matches remove", Args: "[LIST] POSITION", Summary: "remove a header match", Setup: removeMatch},
-		{Name: "held list", Args: "LIST", Summary: "print the posts that wait for a moderator", Setup: listHeld},
+		{Name: "held list", Args: "LIST", Summary: "print the posts that wait for a moderator", Default: true, Setup: listHeld},
 		{Name: "held show", Args: "LIST ID", Summary: "print a held post", Setup: cli.NoOptions(onList(showHeld))},
 		{Name: "held accept", Args: "LIST ID...", Summary: "send held posts to the members", Setup: decideHeld(list.Accept, "accepted")},
 		{Name: "held reject", Args: "LIST ID...", Summary: "return held posts to their senders", Setup: decideHeld(list.Reject, "rejected")},
 		{Name: "held discard", Args: "LIST ID...", Summary: "drop held posts, and tell nobody", Setup: decideHeld(list.Discard, "discarded")},
+		{Name: "requests list", Args: "LIST", Summary: "print the pending requests to join and to leave", Default: true, Setup: listRequests},
+		{Name: "requests accept", Args: "LIST TOKEN|ADDRESS...", Summary: "grant requests", Setup: decideRequests(list.Accept, "accepted")},
+		{Name: "requests reject", Args: "LIST TOKEN|ADDRESS...", Summary: "turn requests down, and say so", Setup: decideRequests(list.Reject, "rejected")},
+		{Name: "requests discard", Args: "LIST TOKEN|ADDRESS...", Summary: "drop requests, and tell nobody", Setup: decideRequests(list.Discard, "discarded")},
+		{Name: "invite", Args: "LIST [ADDRESS...]", Summary: "ask people by mail to become members", Setup: invite},
+		{Name: "bounces", Args: "LIST [ADDRESS]", Summary: "print recent bounces: who, when and why", Setup: listBounces},
 		{Name: "digest send", Args: "LIST", Summary: "send the posts that have been collected as a digest", Setup: cli.NoOptions(onList(sendDigest))},
 		{Name: "digest bump", Args: "LIST", Summary: "move the volume and number on, and send nothing", Setup: cli.NoOptions(onList(bumpDigest))},
 		{Name: "explain", Args: "LIST", Summary: "show what the list would do with the message on standard input", Setup: explain},

@@ -6,10 +6,14 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
+	"github.com/jackc/pgx/v5"
 	"github.com/spf13/pflag"
 
 	"pepsi/internal/cli"
 	"pepsi/internal/list"
+	"pepsi/internal/list/memberfile"
+	"pepsi/internal/list/notice"
+	"pepsi/internal/list/template"
 )
 
 func create(flags *pflag.FlagSet) cli.Run {
@@ -18,16 +22,50 @@ func create(flags *pflag.FlagSet) cli.Run {
 		style, err = list.ParseStyle(text)
 		return err
 	})
+	owners := list.Enrolment{Role: list.RoleOwner}
+	flags.Func("owner", "make `ADDRESS` an owner; it may be repeated", func(text string) error {
+		person, err := memberfile.ParseMailbox(text)
+		owners.People = append(owners.People, person)
+		return err
+	})
+	notify := flags.Bool("notify", false, "tell the owners of their new list")
 	return onSite(func(ctx context.Context, s *session) error {
-		l, err := style.Create(ctx, s.db, s.Args[0])
+		if *notify && owners.People == nil {
+			return cli.Misusef("--notify writes to the owners; name one with --owner ADDRESS")
+		}
+		var l *list.List
+		var rivals []string
+		err := pgx.BeginFunc(ctx, s.db, func(tx pgx.Tx) (err error) {
+			if l, err = style.Create(ctx, tx, s.Args[0]); err != nil {
+				return err
+			}
+			if _, err = list.AddMembers(ctx, tx, l, owners); err != nil {
+				return err
+			}
+			if rivals, err = list.Rivals(ctx, tx, l); err != nil || !*notify {
+				return err
+			}
+			return announce(ctx, s, tx, l)
+		})
 		if err != nil {
 			return err
 		}
 		if err := list.CheckAccepted(s.site, l.Host); err != nil {
 			s.Warnf("%v", err)
 		}
+		for _, rival := range rivals {
+			s.Warnf("%s shares an address with the list %s; mail to it is a post to the one with the longer name", l.PostingAddress(), rival)
+		}
 		return s.sayf("created %s", l.PostingAddress())
 	})
+}
+
+func announce(ctx context.Context, s *session, tx pgx.Tx, l *list.List) error {
+	w, err := notice.Open(ctx, tx, s.site, l)
+	if err != nil {
+		return err
+	}
+	return w.Send(ctx, tx, w.ForAdministrators(template.NewList, "Your new mailing list "+l.PostingAddress(), nil))
 }
 
 func deleteList(ctx context.Context, s *session, l *list.List) error {

@@ -1,6 +1,7 @@
 package listcmd
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"strings"
@@ -15,13 +16,19 @@ import (
 )
 
 func addMembers(flags *pflag.FlagSet) cli.Run {
-	enrolment := enrolmentOptions(flags)
+	c := rosterOptions(flags)
+	enrolment := enrolmentOptions(flags, c)
 	return onList(func(ctx context.Context, s *session, l *list.List) error {
 		e, err := enrolment(ctx, s, l)
 		if err != nil {
 			return err
 		}
-		tally, err := s.enrol(ctx, l, e, list.AddMembers)
+		var tally list.Tally
+		who := func(d list.Difference) ([]string, []list.Member) { return d.Missing, nil }
+		err = c.apply(ctx, s, l, addressesOf(e.People), who, func(tx pgx.Tx) (err error) {
+			tally, err = s.enrol(ctx, tx, l, e, list.AddMembers)
+			return err
+		})
 		if err != nil {
 			return err
 		}
@@ -30,17 +37,26 @@ func addMembers(flags *pflag.FlagSet) cli.Run {
 }
 
 func syncMembers(flags *pflag.FlagSet) cli.Run {
-	enrolment := enrolmentOptions(flags)
+	c := rosterOptions(flags)
+	enrolment := enrolmentOptions(flags, c)
 	allowEmpty := flags.Bool("allow-empty", false, "remove everyone if the file holds no address")
+	dryRun := flags.Bool("dry-run", false, "print who would be added and removed, and change nothing")
 	return onList(func(ctx context.Context, s *session, l *list.List) error {
 		e, err := enrolment(ctx, s, l)
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
-		}
-		if len(e.People) == 0 && !*allowEmpty {
+		case len(e.People) == 0 && !*allowEmpty:
 			return unchanged(fmt.Errorf("that would remove all %ss of %s; to do so, give --allow-empty", e.Role, l.PostingAddress()))
+		case *dryRun:
+			return previewSync(ctx, s, l, e)
 		}
-		tally, err := s.enrol(ctx, l, e, list.SyncMembers)
+		var tally list.Tally
+		who := func(d list.Difference) ([]string, []list.Member) { return d.Missing, d.Others }
+		err = c.apply(ctx, s, l, addressesOf(e.People), who, func(tx pgx.Tx) (err error) {
+			tally, err = s.enrol(ctx, tx, l, e, list.SyncMembers)
+			return err
+		})
 		if err != nil {
 			return err
 		}
@@ -48,9 +64,24 @@ func syncMembers(flags *pflag.FlagSet) cli.Run {
 	})
 }
 
+func previewSync(ctx context.Context, s *session, l *list.List, e list.Enrolment) error {
+	d, err := list.CompareMembers(ctx, s.db, l, e.Role, addressesOf(e.People))
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(s.Stdout)
+	for _, addr := range d.Missing {
+		fmt.Fprintln(out, "add", addr)
+	}
+	for _, m := range d.Others {
+		fmt.Fprintln(out, "remove", m.Address)
+	}
+	fmt.Fprintf(out, "%d to add, %d to remove, %d already there; nothing was changed\n", len(d.Missing), len(d.Others), len(d.Named))
+	return out.Flush()
+}
+
 // enrolmentOptions declares the options that add and sync share, and returns what reads them.
-func enrolmentOptions(flags *pflag.FlagSet) func(context.Context, *session, *list.List) (list.Enrolment, error) {
-	role, files := roleOption(flags), fileOption(flags)
+func enrolmentOptions(flags *pflag.FlagSet, c rosterChange) func(context.Context, *session, *list.List) (list.Enrolment, error) {
 	mode := flags.String("delivery-mode", "", "give new members this `MODE`: regular, plaintext_digests, mime_digests or summary_digests")
 	status := flags.String("delivery-status", "", "give new members this `STATUS`: enabled, by_user, by_bounces, by_moderator or unknown")
 	return func(ctx context.Context, s *session, l *list.List) (list.Enrolment, error) {
@@ -58,8 +89,8 @@ func enrolmentOptions(flags *pflag.FlagSet) func(context.Context, *session, *lis
 		if err != nil {
 			return list.Enrolment{}, cli.Misusef("%w", err)
 		}
-		people, err := s.people(ctx, *files, l.CheckMember)
-		return list.Enrolment{Role: *role, People: people, Settings: settings}, err
+		people, err := s.people(ctx, *c.files, l.CheckMember)
+		return list.Enrolment{Role: *c.role, People: people, Settings: settings}, err
 	}
 }
 
@@ -68,7 +99,7 @@ const manyMembers = 5000
 
 type enroller func(context.Context, pgx.Tx, *list.List, list.Enrolment) (list.Tally, error)
 
-func (s *session) enrol(ctx context.Context, l *list.List, e list.Enrolment, change enroller) (tally list.Tally, err error) {
+func (s *session) enrol(ctx context.Context, tx pgx.Tx, l *list.List, e list.Enrolment, change enroller) (list.Tally, error) {
 	if len(e.People) > manyMembers && cli.IsTerminal(s.Stderr) {
 		bar := progressbar.NewOptions(len(e.People), progressbar.OptionSetWriter(s.Stderr), progressbar.OptionSetRenderBlankState(true),
 			progressbar.OptionShowCount(), progressbar.OptionClearOnFinish())
@@ -79,28 +110,27 @@ func (s *session) enrol(ctx context.Context, l *list.List, e list.Enrolment, cha
 			_ = bar.Set(done)
 		}
 	}
-	err = pgx.BeginFunc(ctx, s.db, func(tx pgx.Tx) (err error) {
-		tally, err = change(ctx, tx, l, e)
-		return err
-	})
-	return tally, err
+	return change(ctx, tx, l, e)
 }
 
 // maxAbsent bounds the addresses that a warning names.
 const maxAbsent = 20
 
 func removeMembers(flags *pflag.FlagSet) cli.Run {
-	role, files := roleOption(flags), fileOption(flags)
+	c := rosterOptions(flags)
 	return onList(func(ctx context.Context, s *session, l *list.List) error {
-		people, err := s.people(ctx, *files, func(message.Mailbox) error { return nil })
+		people, err := s.people(ctx, *c.files, func(message.Mailbox) error { return nil })
 		if err != nil {
 			return err
 		}
-		addresses := make([]string, len(people))
-		for i, person := range people {
-			addresses[i] = person.Address
-		}
-		tally, absent, err := list.RemoveMembers(ctx, s.db, l, *role, addresses)
+		var tally list.Tally
+		var absent []string
+		addresses := addressesOf(people)
+		who := func(d list.Difference) ([]string, []list.Member) { return nil, d.Named }
+		err = c.apply(ctx, s, l, addresses, who, func(tx pgx.Tx) (err error) {
+			tally, absent, err = list.RemoveMembers(ctx, tx, l, *c.role, addresses)
+			return err
+		})
 		if err != nil {
 			return err
 		}
@@ -108,7 +138,7 @@ func removeMembers(flags *pflag.FlagSet) cli.Run {
 			absent = append(absent[:maxAbsent], "...")
 		}
 		if len(absent) > 0 {
-			s.Warnf("not among the %ss: %s", *role, strings.Join(absent, ", "))
+			s.Warnf("not among the %ss: %s", *c.role, strings.Join(absent, ", "))
 		}
 		return s.sayf("%d removed, %d not there", tally.Removed, tally.Unchanged)
 	})

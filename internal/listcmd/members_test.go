@@ -76,6 +76,45 @@ func TestSyncEmptiesAListOnlyWhenToldTo(t *testing.T) {
 	s.prints("", "members", "list", dev)
 }
 
+func TestADryRunOfSyncChangesNothing(t *testing.T) {
+	s := newMailingSite(t)
+	s.output("members", "add", dev, "anne@example.org", "bart@example.org")
+	s.prints("add cris@example.org\nremove anne@example.org\n1 to add, 1 to remove, 1 already there; nothing was changed\n",
+		"members", "sync", dev, "--dry-run", "--notify", "Bart <BART@example.org>", "cris@example.org", "Cris@example.org")
+	s.prints("anne@example.org\nbart@example.org\n", "members", "list", dev)
+	s.hasSent()
+}
+
+func TestCSVHasNoFormulaAndReadsBack(t *testing.T) {
+	s := newSite(t)
+	s.output("members", "add", dev, "--", "<#1@example.org>", "'=b@example.org", "+1 555 <+a@example.org>", `"=A1,\"x\"" <Anne@example.org>`,
+		"'=A1 <bart@example.org>", `"@cris" <cris@example.org>`, "'t Hart <hart@example.org>", "-Zoë <zoe@example.org>")
+	s.output("members", "set", dev, "zoe@example.org", "moderation_action=hold")
+	s.stdin = strings.ReplaceAll(`email,display_name,delivery_mode,delivery_status,moderation_action,preferred_language
+<#1@example.org>,,regular,enabled,,en
+<'=b@example.org>,,regular,enabled,,en
+<+a@example.org>,'+1 555,regular,enabled,,en
+Anne@example.org,"'=A1,""x""",regular,enabled,,en
+bart@example.org,''=A1,regular,enabled,,en
+cris@example.org,'@cris,regular,enabled,,en
+hart@example.org,'t Hart,regular,enabled,,en
+zoe@example.org,'-Zoë,regular,enabled,hold,en
+`, "\n", "\r\n")
+	s.prints(s.stdin, "members", "list", dev, "--csv")
+	s.complains(2, "either --json or --csv", "members", "list", dev, "--csv", "--json")
+
+	other := newSite(t)
+	other.stdin = s.stdin
+	other.output("members", "add", dev, "-f", "-")
+	other.output("members", "set", dev, "zoe@example.org", "moderation_action=hold")
+	other.prints(s.output("members", "list", dev), "members", "list", dev)
+
+	s.output("members", "add", dev, "=?utf-8?q?=09=3DA1?= <tab@example.org>")
+	if got := s.output("members", "list", dev, "--csv"); !strings.Contains(got, "tab@example.org,'=A1,") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAMembersSettingsShowInAListingThatReadsBack(t *testing.T) {
 	s := newSite(t)
 	s.output("members", "add", dev, "Anne <anne@example.org>")
@@ -101,6 +140,9 @@ func TestAHundredThousandMembersLoadWithNoNoiseOffATerminal(t *testing.T) {
 	if s.output("members", "list", dev) != s.stdin {
 		t.Error("the list is not the file")
 	}
+	s.stdin = strings.TrimPrefix(manyMembers(100_001), manyMembers(1))
+	s.prints("add m100000@example.org\nremove m000000@example.org\n1 to add, 1 to remove, 99999 already there; nothing was changed\n",
+		"members", "sync", dev, "-f", "-", "--dry-run")
 }
 
 func TestAnInterruptEndsTheWaitForInput(t *testing.T) {

@@ -34,7 +34,10 @@ func (s *session) people(ctx context.Context, files []string, check func(message
 		if found.NamesUnclear {
 			s.Warnf("%s does not say which column holds names, so some are left out; add a header, such as Name,Town,Email", fileName(path))
 		}
-		people, faults = append(people, found.People...), append(faults, err)
+		for _, person := range found.People {
+			people = append(people, message.Mailbox{Name: nameIn(person.Name), Address: person.Address})
+		}
+		faults = append(faults, err)
 	}
 	for _, arg := range s.Args[1:] {
 		person, err := memberfile.ParseMailbox(arg)
@@ -47,6 +50,14 @@ func (s *session) people(ctx context.Context, files []string, check func(message
 		return nil, unchanged(err)
 	}
 	return people, nil
+}
+
+func addressesOf(people []message.Mailbox) []string {
+	addresses := make([]string, len(people))
+	for i, person := range people {
+		addresses[i] = person.Address
+	}
+	return addresses
 }
 
 func fileName(path string) string {

@@ -19,11 +19,17 @@ import (
 // listMembers prints each member as it arrives, so that memory does not grow with the list.
 func listMembers(flags *pflag.FlagSet) cli.Run {
 	role, asJSON := roleOption(flags), cli.JSONOption(flags)
+	asCSV := flags.Bool("csv", false, "print a table for a spreadsheet")
 	return onList(func(ctx context.Context, s *session, l *list.List) error {
 		out := bufio.NewWriter(s.Stdout)
 		printRoster := printLines
-		if *asJSON {
+		switch {
+		case *asJSON && *asCSV:
+			return cli.Misusef("give either --json or --csv")
+		case *asJSON:
 			printRoster = printArray
+		case *asCSV:
+			printRoster = printCSV
 		}
 		if err := printRoster(ctx, s, l, *role, out); err != nil {
 			return err

@@ -4,10 +4,19 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"pepsi/internal/cli"
+	"pepsi/internal/config"
+	"pepsi/internal/list"
+	"pepsi/internal/list/subscribe"
 	"pepsi/internal/listcmd"
+	"pepsi/internal/mail/message"
 	"pepsi/internal/testenv/testdb"
 )
 
@@ -20,6 +29,7 @@ type site struct {
 	*testing.T
 	config, database string
 	stdin            string
+	db               *pgxpool.Pool
 }
 
 func newSite(t *testing.T) *site {
@@ -27,6 +37,62 @@ func newSite(t *testing.T) *site {
 	s.config = s.file("pepsi.conf", "[pepsi]\nDATABASE = "+s.database+"\n[pepsi-ingress]\nACCEPTED_DOMAINS = lists.test\n")
 	s.prints("created "+dev+"\n", "create", dev)
 	return s
+}
+
+// newMailingSite is a site that has a stage for notices to go to.
+func newMailingSite(t *testing.T) *site {
+	s := newSite(t)
+	base, err := os.ReadFile(s.config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.config = s.file("pepsi.conf", string(base)+"[stage-post]\nPROGRAM = pepsi-stage-list-post\nRESPONSE_STAGE = out\n")
+	s.db = testdb.Connect(t, s.database)
+	return s
+}
+
+// hasSent empties the queue, which must hold just these, each as its recipients and its subject. It returns their text.
+func (s *site) hasSent(want ...string) string {
+	s.Helper()
+	var got []string
+	var to, raw, all string
+	rows, _ := s.db.Query(s.Context(), `
+		SELECT array_to_string(rcpt_to, ','), convert_from(pepsi.message(id), 'UTF8') FROM pepsi.workqueue WHERE stage = 'out' ORDER BY id`)
+	_, err := pgx.ForEachRow(rows, []any{&to, &raw}, func() error {
+		header, _ := message.Split([]byte(raw))
+		got, all = append(got, to+": "+message.ParseHeader(header).Text("Subject")), all+raw
+		return nil
+	})
+	if err == nil {
+		_, err = s.db.Exec(s.Context(), `DELETE FROM pepsi.workqueue`)
+	}
+	if err != nil || !slices.Equal(got, want) {
+		s.Errorf("sent %q, want %q (%v)", got, want, err)
+	}
+	return all
+}
+
+// atDesk does what a stage would, in one transaction.
+func (s *site) atDesk(work func(pgx.Tx, *config.Site, subscribe.Desk) error) {
+	s.Helper()
+	site, err := (&cli.Call{ConfigPath: s.config}).Site()
+	if err != nil {
+		s.Fatal(err)
+	}
+	err = pgx.BeginFunc(s.Context(), s.db, func(tx pgx.Tx) error {
+		l, err := list.Get(s.Context(), tx, dev)
+		if err != nil {
+			return err
+		}
+		desk, err := subscribe.Open(s.Context(), tx, site, l)
+		if err != nil {
+			return err
+		}
+		return work(tx, site, desk)
+	})
+	if err != nil {
+		s.Fatal(err)
+	}
 }
 
 func (s *site) file(name, text string) string {

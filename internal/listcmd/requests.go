@@ -1,0 +1,162 @@
+package listcmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/spf13/pflag"
+
+	"pepsi/internal/cli"
+	"pepsi/internal/list"
+	"pepsi/internal/list/subscribe"
+	"pepsi/internal/mail/address"
+	"pepsi/internal/mail/message"
+)
+
+func listRequests(flags *pflag.FlagSet) cli.Run {
+	asJSON := cli.JSONOption(flags)
+	return onList(func(ctx context.Context, s *session, l *list.List) error {
+		requests, err := subscribe.Requests(l, "", "").All(ctx, s.db)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return s.PrintJSON(requests)
+		}
+		table := s.Table()
+		if len(requests) > 0 {
+			table.Row("TOKEN", "SINCE", "TYPE", "WAITS FOR", "WHO")
+		}
+		for _, r := range requests {
+			kind := string(r.Type)
+			if r.Terms.Invitation {
+				kind = "invitation"
+			}
+			table.Row(r.Token, r.CreatedAt.Format(time.DateTime), kind, r.Owner, message.Mailbox{Name: r.Name, Address: r.Email}.Text())
+		}
+		return table.Flush()
+	})
+}
+
+// decideRequests returns the command for a moderator's action, which has been taken once it is done.
+func decideRequests(action list.Action, done string) func(*pflag.FlagSet) cli.Run {
+	return func(flags *pflag.FlagSet) cli.Run {
+		var reason string
+		if action == list.Reject {
+			flags.StringVar(&reason, "reason", "", "the `TEXT` that tells the person why")
+		}
+		return onList(func(ctx context.Context, s *session, l *list.List) error {
+			requests, err := findRequests(ctx, s, l)
+			if err != nil {
+				return unchanged(err)
+			}
+			var report []string
+			err = s.atDesk(ctx, l, func(_ pgx.Tx, desk subscribe.Desk) error {
+				for _, r := range requests {
+					next, err := desk.Decide(ctx, r.Token, action, reason)
+					if err != nil {
+						return fmt.Errorf("%s: %w", r.Email, err)
+					}
+					line := fmt.Sprintf("%s the %s of %s", done, r.Type, r.Email)
+					if action == list.Accept && next.Owner != "" {
+						line = fmt.Sprintf("confirmed the %s of %s, which now waits for a %s", r.Type, r.Email, next.Owner)
+					}
+					report = append(report, line)
+				}
+				return nil
+			})
+			if err != nil {
+				return unchanged(err)
+			}
+			return s.sayf("%s", strings.Join(report, "\n"))
+		})
+	}
+}
+
+// findRequests returns, each once, those that the arguments name by token or by address.
+func findRequests(ctx context.Context, s *session, l *list.List) (found []subscribe.Request, _ error) {
+	pending := map[string][]subscribe.Request{}
+	err := subscribe.Requests(l, "", "").Each(ctx, s.db, list.Page{}, func(r subscribe.Request) error {
+		pending[r.Token], pending[r.Email] = []subscribe.Request{r}, append(pending[r.Email], r)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	var faults []error
+	seen := map[string]bool{}
+	for _, arg := range s.Args[1:] {
+		switch named := pending[address.Canonical(arg)]; {
+		case named == nil:
+			faults = append(faults, fmt.Errorf("no pending request has the token or the address %#q; pepsi-list requests list prints them", arg))
+		case len(named) > 1:
+			faults = append(faults, fmt.Errorf("%s has a request to join and one to leave; give a token", arg))
+		case !seen[named[0].Token]:
+			seen[named[0].Token], found = true, append(found, named[0])
+		}
+	}
+	return found, errors.Join(faults...)
+}
+
+func invite(flags *pflag.FlagSet) cli.Run {
+	files := fileOption(flags)
+	return onList(func(ctx context.Context, s *session, l *list.List) error {
+		people, err := s.people(ctx, *files, l.CheckMember)
+		if err != nil {
+			return err
+		}
+		var skipped []string
+		seen := map[string]bool{}
+		err = s.atDesk(ctx, l, func(tx pgx.Tx, desk subscribe.Desk) error {
+			for _, person := range people {
+				email := address.Canonical(person.Address)
+				if seen[email] {
+					continue
+				}
+				seen[email] = true
+				err := pgx.BeginFunc(ctx, tx, func(pgx.Tx) error { // a savepoint, so that a refusal leaves nothing
+					_, err := desk.Join(ctx, person, subscribe.Terms{Invitation: true})
+					return err
+				})
+				if list.IsRefusal(err) {
+					skipped = append(skipped, person.Address+": "+whySkipped(err))
+				} else if err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return unchanged(err)
+		}
+		for _, line := range skipped {
+			s.Warnf("skipped %s", line)
+		}
+		return s.sayf("%d invited, %d skipped", len(seen)-len(skipped), len(skipped))
+	})
+}
+
+func whySkipped(refusal error) string {
+	switch {
+	case errors.Is(refusal, list.ErrHasRole):
+		return "already a member"
+	case errors.Is(refusal, subscribe.ErrPending):
+		return "an invitation or a request to join is pending"
+	}
+	return refusal.Error()
+}
+
+// atDesk does work in one transaction, along with the mail that it causes.
+func (s *session) atDesk(ctx context.Context, l *list.List, work func(pgx.Tx, subscribe.Desk) error) error {
+	return pgx.BeginFunc(ctx, s.db, func(tx pgx.Tx) error {
+		desk, err := subscribe.Open(ctx, tx, s.site, l)
+		if err != nil {
+			return err
+		}
+		return work(tx, desk)
+	})
+}
