@@ -42,12 +42,19 @@ const (
 	gateway  = "route route MANAGED_STAGE=behind; NEXT_STAGE=out"
 	behind   = "behind relay-to-maildir"
 	out      = "out relay-to-internet"
-	sorter   = "list list POST_STAGE=post; NEXT_STAGE=route"
+	sorter   = "list list POST_STAGE=post; COMMAND_STAGE=command; OWNER_STAGE=owner; BOUNCE_STAGE=bounces; NEXT_STAGE=route"
 	bouncer  = "bounce bounce NEXT_STAGE=route"
 	deliver  = "deliver list-deliver NEXT_STAGE=route"
 	postKeys = "post list-post BOUNCE_STAGE=bounce; "
 	poster   = postKeys + "DELIVERY_STAGE=deliver; RESPONSE_STAGE=route"
 )
+
+// listSite is a gateway with lists, in which each of the changes, an old text and a new one, has been made.
+func listSite(changes ...string) string {
+	return strings.NewReplacer(changes...).Replace(site(sorter, poster, deliver, bouncer, gateway, behind, out,
+		"command list-command RESPONSE_STAGE=route", "bounces list-bounce RESPONSE_STAGE=route",
+		"owner list-owner DELIVERY_STAGE=deliver; BOUNCE_STAGE=bounce; RESPONSE_STAGE=route"))
+}
 
 func TestAccepted(t *testing.T) {
 	for name, text := range map[string]string{
@@ -58,9 +65,12 @@ func TestAccepted(t *testing.T) {
 		"the second router catches the rest":   site("first route NEXT_STAGE=route", gateway, behind, out),
 		"a branch on the domain is decided":    site("ours if TEST=recipient-domain; MATCH_STAGE=behind; NEXT_STAGE=out", behind, out),
 		"a circle that no one domain can take": site("a route ROUTES=x.test=b; NEXT_STAGE=behind", "b route ROUTES=y.test=a; NEXT_STAGE=behind", behind),
-		"a list":                               site(sorter, poster, deliver, bouncer, gateway, behind, out),
-		"copies for our domains go back": site(sorter, poster, "deliver list-deliver NEXT_STAGE=outbound",
-			"outbound if TEST=recipient-domain; MATCH_STAGE=list; NEXT_STAGE=out", bouncer, gateway, behind, out),
+		"a list":                               listSite(),
+		"copies for our domains go back": listSite("list-deliver\nNEXT_STAGE=route", "list-deliver\nNEXT_STAGE=outbound") +
+			"[stage-outbound]\nPROGRAM=pepsi-stage-if\nTEST=recipient-domain\nMATCH_STAGE=list\nNEXT_STAGE=out",
+		"a filter before the posts": listSite("POST_STAGE=post", "POST_STAGE=spam") +
+			"[stage-spam]\nPROGRAM=pepsi-stage-if\nTEST=state spam\nMATCH_STAGE=behind\nNEXT_STAGE=post",
+		"a script reads the commands": listSite("pepsi-stage-list-command\nRESPONSE_STAGE=route", "robot"),
 	} {
 		if faults, warnings := findings(text); faults+warnings != "" {
 			t.Errorf("%s:\n%s\n%s", name, faults, warnings)
@@ -95,6 +105,12 @@ func TestRefused(t *testing.T) {
 		site(sorter, postKeys+"DELIVERY_STAGE=deliver; RESPONSE_STAGE=deliver", deliver, bouncer, gateway, behind, out):                        "RESPONSE_STAGE: the stage deliver runs or leads to",
 		site(sorter, postKeys+"DELIVERY_STAGE=deliver; RESPONSE_STAGE=x", "x mine NEXT_STAGE=deliver", deliver, bouncer, gateway, behind, out): "RESPONSE_STAGE: the stage x runs or leads to",
 		site(sorter, poster+"; NEXT_STAGE=route", deliver, bouncer, gateway, behind, out):                                                      "[stage-post] NEXT_STAGE: every path out of this stage is a terminal",
+
+		listSite("BOUNCE_STAGE=bounces", "BOUNCE_STAGE=bounce"):       "the bounces that come to a list; name a stage that runs pepsi-stage-list-bounce",
+		listSite("BOUNCE_STAGE=bounces", "BOUNCE_STAGE=behind"):       "[stage-list] BOUNCE_STAGE: the stage behind neither runs nor leads to pepsi-stage-list-bounce",
+		listSite("POST_STAGE=post", "POST_STAGE=owner"):               "POST_STAGE: the stage owner neither runs nor leads to pepsi-stage-list-post",
+		listSite("OWNER_STAGE=owner", "OWNER_STAGE=post"):             "OWNER_STAGE: the stage post neither runs nor leads to pepsi-stage-list-owner",
+		listSite("pepsi-stage-list-command\nRESPONSE", "robot\nNEXT"): "COMMAND_STAGE: the stage command neither runs nor leads to pepsi-stage-list-command",
 	} {
 		if faults, _ := findings(text); !strings.Contains(faults, want) {
 			t.Errorf("%s\ngot  %s\nwant %s", text, faults, want)

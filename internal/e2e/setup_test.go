@@ -19,12 +19,29 @@ FIRST_STAGE = list
 [stage-list]
 PROGRAM = pepsi-stage-list
 POST_STAGE = post
+COMMAND_STAGE = command
+OWNER_STAGE = owner
+BOUNCE_STAGE = bounces
 NEXT_STAGE = route
 
 [stage-post]
 PROGRAM = pepsi-stage-list-post
 DELIVERY_STAGE = deliver
 BOUNCE_STAGE = bounce
+RESPONSE_STAGE = route
+
+[stage-owner]
+PROGRAM = pepsi-stage-list-owner
+DELIVERY_STAGE = deliver
+BOUNCE_STAGE = bounce
+RESPONSE_STAGE = route
+
+[stage-command]
+PROGRAM = pepsi-stage-list-command
+RESPONSE_STAGE = route
+
+[stage-bounces]
+PROGRAM = pepsi-stage-list-bounce
 RESPONSE_STAGE = route
 
 [stage-deliver]
@@ -81,7 +98,9 @@ func TestSettingUpASite(t *testing.T) {
 	run("pepsi-setup explain ann@example.org", 0, "list pepsi-stage-list goes on to route", "goes on to exchange", "delivers to exchange.example.org:25")
 	run("pepsi-setup explain bob@example.com", 0, "Only our own clients", "goes on to internet", "mail exchangers")
 	run("pepsi-setup explain dev@example.org", 0, "goes on to post", "a copy for each member to deliver")
-	run("pepsi-setup explain dev-owner@example.org", 0, "Ingress refuses it: 550")
+	run("pepsi-setup explain dev-owner@example.org", 0, "goes on to owner", "a copy for each owner and moderator to deliver")
+	run("pepsi-setup explain dev-join@example.org", 0, "goes on to command", "any notice to route")
+	run("pepsi-setup explain dev-bounces+ann=example.org@example.org", 0, "goes on to bounces", "any notice to route")
 	run("pepsi-setup explain dev", 2, "not an address")
 }
 
@@ -90,7 +109,8 @@ func TestWhatNeedsNoDatabase(t *testing.T) {
 	nowhere := "postgresql:///pepsi?host=/nonexistent"
 	run := operator(t, nowhere, gateway)
 	run("pepsi-setup check", 0, "ok")
-	run("pepsi-setup graph", 0, "digraph", `"post" -> "bounce" [label="BOUNCE_STAGE", style=dashed]`, `"route" -> "exchange" [label="MANAGED_STAGE"`)
+	run("pepsi-setup graph", 0, "digraph", `"list" -> "bounces" [label="BOUNCE_STAGE", style=solid]`,
+		`"post" -> "bounce" [label="BOUNCE_STAGE", style=dashed]`, `"route" -> "exchange" [label="MANAGED_STAGE"`)
 	run("pepsi-setup explain ann@example.org", 0, "warning", "by POST_STAGE:", "by NEXT_STAGE:", "exchange.example.org:25")
 
 	run = operator(t, nowhere, strings.Replace(gateway, "MANAGED_STAGE = exchange", "", 1))

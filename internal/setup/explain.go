@@ -112,10 +112,22 @@ func outlook(s *stage.Section, ways []stage.Link) string {
 	case len(ways) > 1:
 		return "chooses by more than the address"
 	}
-	for _, link := range s.Links {
-		if link.Key == listpost.DeliveryKey {
-			return "sends a copy for each member to " + link.Target
-		}
+	delivery, response := target(s, listpost.DeliveryKey), target(s, listpost.ResponseKey)
+	switch {
+	case s.Program == listpost.OwnerProgram:
+		return "sends a copy for each owner and moderator to " + delivery
+	case delivery != "":
+		return "sends a copy for each member to " + delivery
+	case response != "":
+		return "acts on it, and sends any notice to " + response
 	}
 	return "the last stage"
+}
+
+// target returns the stage that a key names, or "".
+func target(s *stage.Section, key string) string {
+	if i := slices.IndexFunc(s.Links, func(link stage.Link) bool { return link.Key == key }); i >= 0 {
+		return s.Links[i].Target
+	}
+	return ""
 }
