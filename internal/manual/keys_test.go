@@ -74,7 +74,7 @@ func readEntries(t *testing.T) (entries []entry) {
 	return entries
 }
 
-// covers reports whether the entry's heading names the section, or its program.
+// covers reports whether the entry's heading names the section, or its program among others.
 func (e entry) covers(s *config.Section) bool {
 	settings := values(s)
 	if test, _, _ := strings.Cut(settings["TEST"], " "); len(e.tests) > 0 && !slices.Contains(e.tests, test) {
@@ -86,8 +86,10 @@ func (e entry) covers(s *config.Section) bool {
 	} else if !strings.HasPrefix(s.Name, "stage-") {
 		return false
 	}
-	matches, _ := path.Match(pattern, name)
-	return matches
+	return slices.ContainsFunc(strings.Split(pattern, ", "), func(one string) bool {
+		matches, _ := path.Match(one, name)
+		return matches
+	})
 }
 
 // fallback returns the default that the entry gives the key in the specimen.

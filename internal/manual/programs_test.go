@@ -10,6 +10,7 @@ import (
 	"pepsi/internal/dispatch"
 	"pepsi/internal/ingress"
 	"pepsi/internal/list"
+	"pepsi/internal/list/template"
 	"pepsi/internal/listcmd"
 	"pepsi/internal/queuecmd"
 	"pepsi/internal/rest"
@@ -93,6 +94,10 @@ func TestPagesHaveEveryOption(t *testing.T) {
 		}
 		agree(t, "the option", without(own, global), without(p.find(documentedOption), global))
 	})
+}
+
+func TestTheOwnersGuideHasEveryTemplate(t *testing.T) {
+	agree(t, "the template", template.Names(), readPage(t, "pepsi-lists.7").section("TEMPLATES").find(`\b(\w+(?::[\w-]+){3})`))
 }
 
 func TestListPageHasEveryAttribute(t *testing.T) {
