@@ -16,6 +16,23 @@ CREATE TABLE pepsi.request (
 
 CREATE INDEX request_by_email ON pepsi.request (email);
 
+-- mailbox returns an address without a "+" and the detail after it, which lead to the same person.
+CREATE FUNCTION pepsi.mailbox(email text) RETURNS text LANGUAGE sql IMMUTABLE RETURN regexp_replace(email, '\+[^@]*', '');
+CREATE INDEX request_by_mailbox ON pepsi.request (pepsi.mailbox(email));
+
+-- However a membership ends, no token from before may act on the next one.
+-- +goose StatementBegin
+CREATE FUNCTION pepsi.drop_moot_requests() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM pepsi.request r USING gone WHERE gone.role = 'member' AND r.list_key = gone.list_key AND r.email = gone.email;
+    RETURN NULL;
+END
+$$;
+-- +goose StatementEnd
+
+CREATE TRIGGER drop_moot_requests AFTER DELETE ON pepsi.member REFERENCING OLD TABLE AS gone
+    FOR EACH STATEMENT EXECUTE FUNCTION pepsi.drop_moot_requests();
+
 -- The latest bounces of each address. They outlast its membership, to say why that has ended.
 CREATE TABLE pepsi.bounce (
     id          bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY,
@@ -37,6 +54,21 @@ CREATE TABLE pepsi.probe (
 );
 
 CREATE INDEX member_bouncing ON pepsi.member (list_key) WHERE preferences->>'delivery_status' = 'by_bounces';
+
+-- However delivery is enabled again, the warnings so far no longer count.
+-- +goose StatementBegin
+CREATE FUNCTION pepsi.forget_warnings() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    NEW.warnings_sent := 0;
+    NEW.last_warning_at := NULL;
+    RETURN NEW;
+END
+$$;
+-- +goose StatementEnd
+
+CREATE TRIGGER forget_warnings BEFORE UPDATE OF preferences ON pepsi.member FOR EACH ROW
+    WHEN (OLD.preferences->>'delivery_status' = 'by_bounces' AND NEW.preferences->>'delivery_status' IS DISTINCT FROM 'by_bounces')
+    EXECUTE FUNCTION pepsi.forget_warnings();
 
 -- When a timed task was last done for a list. The row for the key 0 says that it was done for all.
 CREATE TABLE pepsi.task_run (

@@ -9,7 +9,9 @@ package bouncing
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -34,9 +36,9 @@ type Desk struct {
 // A Mail is a message to a list's -bounces address.
 type Mail struct {
 	*message.Part
-	Detail   string // of that address: a member's in VERP's form, a probe's token, or nothing
-	Sender   string
-	Failures []bounce.Failure // nil if it is no bounce
+	Detail               string // of that address: a member's in VERP's form, a probe's token, or nothing
+	EnvelopeFrom, Sender string
+	Failures             []bounce.Failure // nil if it is no bounce
 }
 
 // Receive does all that a mail calls for, and returns what it has recorded.
@@ -44,36 +46,49 @@ func (d Desk) Receive(ctx context.Context, m Mail) (events []Event, err error) {
 	if !d.List.ProcessBounces {
 		return nil, nil
 	}
-	if m.Failures == nil {
-		return nil, d.forward(ctx, m)
+	// Bounces lock their members in the order in which they come, so two commits must take turns.
+	if err := list.LockRoster(ctx, d.Tx, d.List); err != nil {
+		return nil, err
 	}
-	failures := m.Failures
-	gravest := bounce.Gravest(failures)
-	probed := false
-	if member, ok := address.FromVERP(m.Detail); ok { // whatever the report says: the mail may have been forwarded
-		gravest.Recipient, failures = member, nil
-	} else if token := address.Canonical(m.Detail); list.IsToken(token) && isFinal(gravest) {
-		if gravest.Recipient, err = d.takeProbe(ctx, token); err != nil {
-			return nil, err
-		}
-		probed, failures = true, nil
+	failures, probed, err := d.attribute(ctx, m)
+	if err != nil {
+		return nil, err
 	}
 	if failures == nil {
-		failures = []bounce.Failure{gravest}
+		return nil, d.forwardUnrecognized(ctx, m)
 	}
-	for _, f := range failures {
-		if !isFinal(f) {
-			continue
-		}
-		switch e, err := d.count(ctx, m, f, probed); {
-		case errors.Is(err, list.ErrNoMember):
-		case err != nil:
-			return nil, err
-		default:
+	for _, f := range slices.DeleteFunc(failures, func(f bounce.Failure) bool { return !isFinal(f) }) {
+		e, err := d.count(ctx, m, f, probed)
+		if err == nil {
 			events = append(events, e)
+		} else if errors.Is(err, list.ErrNoMember) {
+			err = d.forwardAboutOwner(ctx, m, f)
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
 	return events, nil
+}
+
+// attribute returns a mail's failures, each with the address that it counts against. It is nil if that cannot be told.
+func (d Desk) attribute(ctx context.Context, m Mail) (failures []bounce.Failure, probed bool, err error) {
+	gravest := bounce.Gravest(m.Failures)
+	member, isVERP := address.FromVERP(m.Detail)
+	switch token := strings.ToLower(m.Detail); {
+	case m.Failures == nil, isVERP && m.EnvelopeFrom != "" && m.Sender == address.Canonical(member): // the member, writing about a bounce
+		return nil, false, nil
+	case isVERP: // whatever the report says: the mail may have been forwarded
+		gravest.Recipient = member
+	case list.IsToken(token) && isFinal(gravest):
+		probed = true
+		gravest.Recipient, err = d.takeProbe(ctx, token)
+	case isFinal(gravest) && !slices.ContainsFunc(m.Failures, func(f bounce.Failure) bool { return f.Recipient != "" }):
+		return nil, false, nil
+	default:
+		return slices.Clone(m.Failures), false, nil
+	}
+	return []bounce.Failure{gravest}, probed, err
 }
 
 func isFinal(f bounce.Failure) bool { return f.Verdict == bounce.Dead || f.Verdict == bounce.Refused }
@@ -151,21 +166,4 @@ func (d Desk) act(ctx context.Context, s *standing, e Event, report *message.Par
 		return err
 	}
 	return d.Send(ctx, d.Tx, notices...)
-}
-
-// forward passes on what is no bounce. It does so only a few times a day for
-// each sender, who may be an owner's own program answering these very notices.
-func (d Desk) forward(ctx context.Context, m Mail) error {
-	if d.List.ForwardUnrecognizedBouncesTo == list.ToNobody {
-		return nil
-	}
-	perDay := allowance.Allowance{Kind: "unrecognized-bounce", Limit: d.Site.Lists.AnswersPerDay, Window: allowance.Day}
-	if answer, err := allowance.In(d.Tx).Claim(ctx, perDay, d.List, m.Sender); err != nil || !answer.IsGranted() {
-		return err
-	}
-	n := d.ForAdministrators(template.Unrecognized, "Mail to "+d.List.Address(list.Bounces)+" that is no bounce", nil)
-	if n.Enclosed = []*message.Part{m.Part}; d.List.ForwardUnrecognizedBouncesTo == list.ToSiteOwner {
-		n.To = d.SiteOwner
-	}
-	return d.Send(ctx, d.Tx, n)
 }

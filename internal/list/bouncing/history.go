@@ -46,7 +46,7 @@ func (e Event) Reason() string {
 	return strings.TrimSpace(e.Status + " " + e.Diagnostic)
 }
 
-// Only so many events are kept for an address, and only for so long.
+// Only so many events of each effect are kept for an address, and only for so long.
 const (
 	keptEvents = 10
 	eventLife  = `interval '90 days'`
@@ -55,7 +55,8 @@ const (
 func (d Desk) record(ctx context.Context, e Event) error {
 	_, err := d.Tx.Exec(ctx, `
 		WITH forgotten AS (
-			DELETE FROM pepsi.bounce WHERE id = ANY (ARRAY(SELECT id FROM pepsi.bounce WHERE list_key = $1 AND email = $2 ORDER BY id DESC OFFSET $7))
+			DELETE FROM pepsi.bounce WHERE id = ANY (ARRAY(
+				SELECT id FROM pepsi.bounce WHERE list_key = $1 AND email = $2 AND effect = $3 ORDER BY id DESC OFFSET $7))
 		)
 		INSERT INTO pepsi.bounce (list_key, email, effect, status, diagnostic, unreported) VALUES ($1, $2, $3, $4, $5, $6)`,
 		d.List.Key, e.Address, e.Effect, e.Status, database.Text(e.Diagnostic), e.Effect == Refused, keptEvents-1)

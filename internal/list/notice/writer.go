@@ -82,7 +82,9 @@ func (w Writer) Recipients(n Notice) (to []string) {
 		return []string{n.To}
 	}
 	members := w.Owners()
-	if strings.HasPrefix(string(n.Template), "list:admin:notice:") { // news, which also goes to those who are away
+	// News also goes to those who are away, and to the site's owner only if somebody has to act on it.
+	urgent := n.Template == template.Reminder || n.Template == template.Refusals
+	if strings.HasPrefix(string(n.Template), "list:admin:notice:") && (w.Administrators != nil || !urgent) {
 		members = w.Administrators
 	}
 	for _, m := range members {

@@ -4,6 +4,7 @@ import (
 	"pepsi/internal/list"
 	"pepsi/internal/list/notice"
 	"pepsi/internal/list/template"
+	"pepsi/internal/mail/address"
 	"pepsi/internal/mail/message"
 )
 
@@ -24,6 +25,10 @@ func (d Desk) confirmation(r Request) notice.Notice {
 		n.Template, n.Subject = template.Invitation, "You are invited to join "+l.PostingAddress()
 	default:
 		n.Template, n.Subject = template.ConfirmJoin, "Please confirm that you want to join "+l.PostingAddress()
+	}
+	const maxLocalPart = 64 // RFC 5321 4.5.3.1.1, to which some hosts hold
+	if local, _ := address.Split(confirm); len(local) > maxLocalPart {
+		n.From, n.Subject = l.Address(list.Request), n.Values["subject"]
 	}
 	return n
 }

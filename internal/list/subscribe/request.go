@@ -97,7 +97,8 @@ func (d Desk) waitingFor(ctx context.Context, t Type, email string) (owner Owner
 func (d Desk) unconfirmed(ctx context.Context, email string) (n int, err error) {
 	err = d.tx.QueryRow(ctx, `
 		SELECT count(*) FROM pepsi.request
-		WHERE email = $1 AND type = 'subscription' AND token_owner = 'subscriber' AND NOT terms ? 'invitation' AND expires_at > pepsi.now()`,
+		WHERE pepsi.mailbox(email) = pepsi.mailbox($1)
+			AND type = 'subscription' AND token_owner = 'subscriber' AND NOT terms ? 'invitation' AND expires_at > pepsi.now()`,
 		email).Scan(&n)
 	return n, err
 }

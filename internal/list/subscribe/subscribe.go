@@ -226,11 +226,9 @@ func (d Desk) dismiss(ctx context.Context, email string) error {
 	return d.Remove(ctx, m, d.Left(m, d.List.SendGoodbyeMessage)...)
 }
 
-// Remove ends a membership whatever the policy, along with any request to end it, and sends notices.
+// Remove ends a membership whatever the policy, and sends notices.
 func (d Desk) Remove(ctx context.Context, m list.Member, notices ...notice.Notice) error {
-	_, err := d.tx.Exec(ctx, `
-		WITH moot AS (DELETE FROM pepsi.request WHERE list_key = $1 AND type = 'unsubscription' AND email = $2)
-		DELETE FROM pepsi.member WHERE id = $3`, d.List.Key, m.Address, m.ID)
+	_, err := d.tx.Exec(ctx, `DELETE FROM pepsi.member WHERE id = $1`, m.ID)
 	if err != nil {
 		return err
 	}

@@ -26,7 +26,8 @@ var Program = &stage.Program{
 }
 
 func receive(_ context.Context, site *config.Site, m *inbox.Mail) (queue.Outcome, error) {
-	mail := bouncing.Mail{Part: m.Part, Detail: list.Detail(m.Job.To[0]), Sender: m.Sender, Failures: bounce.Read(m.Job.From, m.Part)}
+	mail := bouncing.Mail{Part: m.Part, Detail: list.Detail(m.Job.To[0]), EnvelopeFrom: m.Job.From, Sender: m.Sender,
+		Failures: bounce.Read(m.Job.From, m.Part)}
 	if mail.Failures == nil {
 		m.Job.Log.Info("no bounce", "sender", m.Sender)
 	}

@@ -99,6 +99,9 @@ func TestEnablingAMemberEndsTheWarnings(t *testing.T) {
 	s.Send("", verp, dead).Expect(t, ann)
 	s.List("members", "set", dev, ann, "delivery_status=enabled")
 	s.Pass(30 * day).Expect(t)
+	s.Set("bounce_you_are_disabled_warnings=1")
+	s.List("members", "set", dev, ann, "delivery_status=by_bounces")
+	s.Pass(day).Expect(t, ann+": stopped sending") // the warning from before does not count
 }
 
 func TestNoBounceRemovesAMemberWithinADay(t *testing.T) {
@@ -154,4 +157,12 @@ func TestNoMailStopsTheStage(t *testing.T) {
 	if !s.IsMember(ann) {
 		t.Error("the member is gone")
 	}
+}
+
+func TestWhatCountsAgainstNoMemberStillReachesSomebody(t *testing.T) {
+	s := listtest.New(t, "")
+	s.Write(ann, verp, "Delivery problem", "My friend gets: could not be delivered 550 5.1.1 user unknown").Expect(t, olga+": My friend")
+	s.Send("", plain, "From: MAILER-DAEMON@example.net\nSubject: Undeliverable\n\nYour mail could not be delivered: 550 5.1.1 user unknown").Expect(t, olga+": user unknown")
+	s.Send("", listtest.At("bounces+olga=example.org"), dead).Expect(t, "root@example.org: "+olga+" is an owner")
+	expectScore(t, s, ann, 0, false)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pepsi/internal/list"
+	"pepsi/internal/list/allowance"
 	"pepsi/internal/list/held"
 	"pepsi/internal/list/subscribe"
 	"pepsi/internal/mail/address"
@@ -30,15 +31,23 @@ func (s *session) join(ctx context.Context, args []string) error {
 	if address.Check(person.Address) != nil || !strings.Contains(address.Domain(email), ".") {
 		return s.complain("%q is not a valid address.", person.Address)
 	}
-	if slices.Contains(s.joined, email) { // often it is in both the subject and the body
-		s.say("That has been asked for above.")
+	if s.isRepeat("join " + email) {
 		return nil
 	}
-	s.joined = append(s.joined, email)
-
 	var terms subscribe.Terms
 	if mode, given := digestModes[chosen["digest"]]; given {
+		if mode != list.Regular && !s.Writer.List.DigestsEnabled {
+			return s.complain("This list makes no digests. Ask again without that.")
+		}
 		terms.Settings = []list.Change{{Name: "delivery_mode", Value: string(mode)}}
+	}
+	if email != s.Sender {
+		perDay := allowance.Allowance{Kind: "join-another", Limit: s.site.Lists.MaxUnconfirmed, Window: allowance.Day}
+		if answer, err := allowance.In(s.tx).Claim(ctx, perDay, s.Writer.List, s.Sender); err != nil {
+			return err
+		} else if !answer.IsGranted() {
+			return s.complain("You have asked for as many other addresses today as the site allows.")
+		}
 	}
 	r, err := s.atDesk(ctx, func(d subscribe.Desk) (subscribe.Request, error) { return d.Join(ctx, person, terms) })
 	if err := s.report(email, r, err); !errors.Is(err, errStop) {
@@ -47,8 +56,21 @@ func (s *session) join(ctx context.Context, args []string) error {
 	return nil
 }
 
+// isRepeat spares a complaint for what is often in both the subject and the body.
+func (s *session) isRepeat(request string) bool {
+	if slices.Contains(s.requests, request) {
+		s.say("That has been asked for above.")
+		return true
+	}
+	s.requests = append(s.requests, request)
+	return false
+}
+
 // leave finds the member under any address of the sender's user, if that one is verified.
 func (s *session) leave(ctx context.Context, _ []string) error {
+	if s.isRepeat("leave") {
+		return nil
+	}
 	m, err := list.PostingMember(ctx, s.tx, s.Writer.List, []string{s.Sender})
 	if err != nil {
 		return err
@@ -116,16 +138,16 @@ func (s *session) report(email string, r subscribe.Request, err error) error {
 
 // moderate accepts a held post if the mail has the list's password, and discards it if it has none at all.
 func (s *session) moderate(ctx context.Context, token string) error {
-	l, offer := s.Writer.List, s.script.password
+	l := s.Writer.List
 	action := list.Discard
 	id, err := held.Find(ctx, s.tx, l, token, s.site.Lists.RequestLife)
 	switch {
 	case err != nil:
-	case offer.Approved:
+	case s.script.password.Approved:
 		action = list.Accept
-	case offer.Removed && l.ModeratorPassword == "":
+	case s.script.approves && l.ModeratorPassword == "":
 		return s.complain("The list has no moderator password, so no post can be accepted by mail. The post stays held.")
-	case offer.Removed:
+	case s.script.approves:
 		return s.complain("The password is wrong, or is not on the first line. The post stays held.")
 	}
 	if err == nil {

@@ -125,8 +125,10 @@ func TestAModeratorDecidesByReply(t *testing.T) {
 	s.Set("moderator_password=" + password)
 	s.Write(olga, at("confirm+"+token), "", "Approved: wrong").Expect(t, olga+": stays held")
 	s.Write(olga, at("confirm+"+token), "", "Fine.\nApproved: "+password).Expect(t, olga+": stays held")
+	s.Write(olga, at("confirm+"+token), "", "> quoted\n\n\"Approved:\" mistyped").Expect(t, olga+": stays held")
 
-	mails := s.Send(olga, at("request"), "From: "+olga+"\nSubject: AW: confirm "+token+"\nContent-Type: text/html\n\n<p>Approved: <b>"+password+"</b></p>")
+	mails := s.Send(olga, at("request"), "From: "+olga+"\nSubject: AW: confirm "+token+"\nContent-Type: multipart/mixed; boundary=b\n\n"+
+		"--b\n\n \n--b\nContent-Type: text/html\n\n<p>Approved: <b>"+password+"</b></p>\n--b\nContent-Type: message/rfc822\n\nSubject: a plea\n\nplease\n--b--")
 	if mails.Expect(t, ann+": please", olga+": has been accepted"); strings.Contains(mails[1].Raw, password) {
 		t.Error(mails[1].Raw)
 	}
@@ -139,4 +141,32 @@ func TestAModeratorDecidesByReply(t *testing.T) {
 	if s.Count("pepsi.held_post") != 1 {
 		t.Error("want only the last post held")
 	}
+}
+
+func TestNoTokenOutlivesAMembership(t *testing.T) {
+	s := listtest.New(t, "")
+	joining, leaving := s.Write(bob, at("join"), "", "")[0], s.Write(ann, at("leave"), "", "")[0]
+	for _, command := range []string{"add", "remove"} {
+		s.List("members", command, dev, ann, bob)
+	}
+	s.List("members", "add", dev, ann)
+	answer(s, joining).Expect(t, bob+": not known")
+	answer(s, leaving).Expect(t, ann+": not known")
+}
+
+func TestNobodyCanHaveManyConfirmationsSentToOthers(t *testing.T) {
+	s := listtest.New(t, "MAX_UNCONFIRMED_REQUESTS = 2")
+	s.List("create", "ops@lists.test")
+	s.Write(ann, at("request"), "join address=v+1@x.test", "join address=w@x.test\njoin address=y@x.test").Expect(t, ann+": as many other", "v+1@x.test", "w@x.test")
+	s.Write(ann, "ops-request@lists.test", "join address=v+2@x.test", "join address=v+3@x.test").Expect(t, ann+": too many requests", "v+2@x.test")
+}
+
+func TestAListWithALongNameAsksFromItsRequestAddress(t *testing.T) {
+	s := listtest.New(t, "")
+	s.List("create", "department-announcements@lists.test")
+	asked := s.Write(bob, "department-announcements-join@lists.test", "", "").Expect(t, bob+": confirm")[0]
+	if !strings.Contains(asked.Header.Get("From"), "-request@") {
+		t.Error(asked.Raw)
+	}
+	answer(s, asked).Expect(t, bob+": Welcome", bob+": is now a member")
 }

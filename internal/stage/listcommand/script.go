@@ -18,6 +18,7 @@ type script struct {
 	unread   []string // the first of those past the limit
 	implied  bool     // the address was the command
 	password password.Offer
+	approves bool // it means to give the password, whether or not it has
 }
 
 const (
@@ -28,12 +29,14 @@ const (
 // replyMarks are what mail programs and gateways put before a subject, in any language.
 var replyMarks = regexp.MustCompile(`^(?:\s*(?:[\pL.]{1,16}(?:\[\d+\])?\s*[:：]|\[[^\]]*\]))+`)
 
+var approval = regexp.MustCompile(`(?im)^[^\pL>\n]*(x-)?approved?\W{0,3}(:|$)`)
+
 func readScript(m *inbox.Mail) (s script) {
 	text := plainText(m.Part)
 	// As plain text, HTML can have the password on its first line too.
 	plain := message.NewMessage(m.Header.Clone(), message.NewText(text))
 	s.password = password.Remove(plain, m.Writer.List.ModeratorPassword)
-	m.Header = plain.Header
+	m.Header, s.approves = plain.Header, s.password.Removed || approval.MatchString(text)
 
 	switch token := list.Detail(m.Job.To[0]); {
 	case m.Kind == list.Join || m.Kind == list.Leave:
@@ -60,15 +63,23 @@ func readScript(m *inbox.Mail) (s script) {
 	return s
 }
 
+// plainText returns what the author has written, and nothing that is attached or enclosed.
 func plainText(m *message.Part) string {
-	if part := m.FirstText(); part != nil {
-		text, _ := part.Text()
+	if text := firstText(m, "text/plain"); text != "" {
 		return text
 	}
-	for part := range m.Walk() {
-		if part.MediaType() == "text/html" {
-			html, _ := part.Text()
-			return htmltext.Render(html)
+	return htmltext.Render(firstText(m, "text/html"))
+}
+
+func firstText(part *message.Part, mediaType string) string {
+	if part.MediaType() == mediaType && !part.IsAttachment() {
+		if text, _ := part.Text(); strings.TrimSpace(text) != "" {
+			return text
+		}
+	}
+	for _, child := range part.Children {
+		if text := firstText(child, mediaType); text != "" && strings.HasPrefix(part.MediaType(), "multipart/") {
+			return text
 		}
 	}
 	return ""

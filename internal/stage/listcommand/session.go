@@ -25,8 +25,8 @@ type session struct {
 	tx     pgx.Tx
 
 	results      strings.Builder
-	hasComplaint bool // something has failed that the sender must hear of
-	joined       []string
+	hasComplaint bool     // something has failed that the sender must hear of
+	requests     []string // to join or to leave, so far
 }
 
 // errStop ends the script, as a command's last word.

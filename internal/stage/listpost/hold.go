@@ -68,6 +68,6 @@ func ballot(l *list.List, token string) *message.Part {
 	h.Add("Date", time.Now().Format(time.RFC1123Z))
 	h.Add("Message-ID", message.NewID(l.Host))
 	return message.NewMessage(h, message.NewText(template.Wrap(
-		`To accept the held post, reply to this message with "Approved:" and the list's moderator password as your first line. `+
+		`To accept the held post, reply to this message with the word "Approved", a colon and the list's moderator password as your first line. `+
 			"A reply without that line discards the post. Leave the subject as it is.")))
 }
