@@ -43,7 +43,7 @@ const (
 	behind   = "behind relay-to-maildir"
 	out      = "out relay-to-internet"
 	sorter   = "list list POST_STAGE=post; COMMAND_STAGE=command; OWNER_STAGE=owner; BOUNCE_STAGE=bounces; NEXT_STAGE=route"
-	bouncer  = "bounce bounce NEXT_STAGE=route"
+	bouncer  = "bounce bounce NEXT_STAGE=list"
 	deliver  = "deliver list-deliver NEXT_STAGE=route"
 	postKeys = "post list-post BOUNCE_STAGE=bounce; "
 	poster   = postKeys + "DELIVERY_STAGE=deliver; RESPONSE_STAGE=route"
@@ -156,7 +156,8 @@ func TestASmarthostMustNotBeOurOwnIngress(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                "there is no [stage-NAME] section",
+		"": "there is no [stage-NAME] section",
+		listSite("NEXT_STAGE=list", "NEXT_STAGE=route"): "NEXT_STAGE: the stage route does not lead to pepsi-stage-list",
 		site(behind, out): "[stage-out] no mail reaches this stage",
 		site(behind+" BOUNCE_STAGE=box", "box relay-to-maildir"):                       "BOUNCE_STAGE: the stage box does not lead to pepsi-stage-bounce",
 		strings.Replace(site(behind), "FIRST", "LIST_DOMAINS = example.org\nFIRST", 1): "LIST_DOMAINS: no mail reaches",

@@ -59,7 +59,7 @@ func TestRequestsAreDecidedOnce(t *testing.T) {
 	s.shows(dev+"/roster/member", "*.email", "cris@x.test")
 }
 
-func TestARequestThatEventsHaveOvertakenIsAConflict(t *testing.T) {
+func TestARequestThatEventsHaveOvertakenIsRefused(t *testing.T) {
 	s := newSite(t)
 	joining := s.ask("member000000@example.org")
 	s.enrol(1)
@@ -67,5 +67,5 @@ func TestARequestThatEventsHaveOvertakenIsAConflict(t *testing.T) {
 
 	leaving := s.pick(s.want(202, "DELETE "+s.subscribe("anne@x.test"), "pre_confirmed=no"), "token")
 	s.want(200, "DELETE "+dev+"/roster/member", "emails=anne@x.test")
-	s.refuses(409, "Already unsubscribed", "POST "+requests+"/"+leaving, "action=accept")
+	s.want(404, "POST "+requests+"/"+leaving, "action=accept") // the request went with the membership
 }

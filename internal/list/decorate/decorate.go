@@ -21,7 +21,7 @@ const crlf = "\r\n"
 func Prepare(post *message.Part, ascii bool) {
 	switch text, ok := editableText(post); {
 	case !ok:
-	case !isUnicode(post) && !(ascii && extendsASCII(post)):
+	case !isUnicode(post) && (!ascii || !extendsASCII(post)):
 		post.SetText(text)
 	case post.Encoding() == "base64":
 		data := message.Normalize(post.Decoded())

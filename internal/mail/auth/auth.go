@@ -33,14 +33,14 @@ var keyword = regexp.MustCompile(`^[A-Za-z]+$`)
 
 // Field returns the value of an Authentication-Results field (RFC 8601) in a host's name, or "" if nothing was checked.
 func (r Results) Field(host string) string {
-	var results string
+	var results []string
 	for _, verdict := range [][2]string{{"spf", r.SPF}, {"dkim", r.DKIM}, {"dmarc", r.DMARC}} {
 		if keyword.MatchString(verdict[1]) {
-			results += "; " + verdict[0] + "=" + verdict[1]
+			results = append(results, verdict[0]+"="+verdict[1])
 		}
 	}
-	if results == "" {
+	if results == nil {
 		return ""
 	}
-	return host + results
+	return host + "; " + strings.Join(results, "; ")
 }
