@@ -57,7 +57,7 @@ func storeAddress(ctx context.Context, tx pgx.Tx, person message.Mailbox) (Addre
 	if err := address.Check(person.Address); err != nil {
 		return Address{}, Refusef("%#q is not an address: %w", person.Address, err)
 	}
-	if err := checkName(person.Name); err != nil {
+	if err := CheckName(person.Name); err != nil {
 		return Address{}, err
 	}
 	_, err := tx.Exec(ctx, `
@@ -75,7 +75,7 @@ func storeAddress(ctx context.Context, tx pgx.Tx, person message.Mailbox) (Addre
 
 // NameAddress gives an address another display name.
 func NameAddress(ctx context.Context, q database.Querier, a Address, name string) error {
-	if err := checkName(name); err != nil {
+	if err := CheckName(name); err != nil {
 		return err
 	}
 	_, err := q.Exec(ctx, `UPDATE pepsi.address SET display_name = $2 WHERE email = $1`, a.Email, name)

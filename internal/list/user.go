@@ -106,7 +106,7 @@ type UserChange struct {
 // ChangeUser makes the change.
 func ChangeUser(ctx context.Context, q database.Querier, u User, change UserChange) error {
 	if change.Name != nil {
-		if err := checkName(*change.Name); err != nil {
+		if err := CheckName(*change.Name); err != nil {
 			return err
 		}
 	}
@@ -125,7 +125,8 @@ func ChangeUser(ctx context.Context, q database.Querier, u User, change UserChan
 	return err
 }
 
-func checkName(name string) error {
+// CheckName refuses what cannot be the display name of a user or an address.
+func CheckName(name string) error {
 	_, err := parseLine(name)
 	return faultIn("display_name", err)
 }

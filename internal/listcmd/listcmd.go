@@ -61,6 +61,8 @@ var Program = cli.Program{
 		{Name: "templates show", Args: "PLACE NAME", Summary: "print the text that is in use", Setup: showTemplate},
 		{Name: "templates set", Args: "PLACE NAME", Summary: "use the text on standard input", Setup: setTemplate},
 		{Name: "templates remove", Args: "PLACE NAME", Summary: "go back to the text of the level above", Setup: removeTemplate},
+		{Name: "export json", Args: "LIST", Summary: "print a list with all that belongs to it, but for its archive", Default: true, Setup: cli.NoOptions(onList(exportJSON))},
+		{Name: "import json", Args: "FILE", Summary: "read what export json printed", Default: true, Setup: importJSON},
 	},
 }
 

@@ -101,8 +101,7 @@ type enroller func(context.Context, pgx.Tx, *list.List, list.Enrolment) (list.Ta
 
 func (s *session) enrol(ctx context.Context, tx pgx.Tx, l *list.List, e list.Enrolment, change enroller) (list.Tally, error) {
 	if len(e.People) > manyMembers && cli.IsTerminal(s.Stderr) {
-		bar := progressbar.NewOptions(len(e.People), progressbar.OptionSetWriter(s.Stderr), progressbar.OptionSetRenderBlankState(true),
-			progressbar.OptionShowCount(), progressbar.OptionClearOnFinish())
+		bar := s.progressBar("", len(e.People))
 		// A bar that cannot be drawn is no reason to stop.
 		defer func() { _ = bar.Clear() }()
 		e.Progress = func(done, total int) {
@@ -111,6 +110,11 @@ func (s *session) enrol(ctx context.Context, tx pgx.Tx, l *list.List, e list.Enr
 		}
 	}
 	return change(ctx, tx, l, e)
+}
+
+func (s *session) progressBar(task string, total int) *progressbar.ProgressBar {
+	return progressbar.NewOptions(total, progressbar.OptionSetWriter(s.Stderr), progressbar.OptionSetRenderBlankState(true),
+		progressbar.OptionSetDescription(task), progressbar.OptionShowCount(), progressbar.OptionClearOnFinish())
 }
 
 // maxAbsent bounds the addresses that a warning names.

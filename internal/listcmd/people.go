@@ -3,8 +3,6 @@ package listcmd
 import (
 	"context"
 	"errors"
-	"io"
-	"os"
 
 	"github.com/spf13/pflag"
 
@@ -60,30 +58,11 @@ func addressesOf(people []message.Mailbox) []string {
 	return addresses
 }
 
-func fileName(path string) string {
-	if path == "-" {
-		return "standard input"
-	}
-	return path
-}
-
 func (s *session) readFile(ctx context.Context, path string, check func(message.Mailbox) error) (memberfile.Contents, error) {
-	source := s.Stdin
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return memberfile.Contents{}, err
-		}
-		defer file.Close()
-		source = file
+	file, err := s.open(ctx, path)
+	if err != nil {
+		return memberfile.Contents{}, err
 	}
-	// The pipe lets an interrupt end the wait for a terminal, or for a program that has stalled.
-	r, w := io.Pipe()
-	defer r.Close()
-	defer context.AfterFunc(ctx, func() { w.CloseWithError(context.Cause(ctx)) })()
-	go func() {
-		_, err := io.Copy(w, source)
-		w.CloseWithError(err)
-	}()
-	return memberfile.Read(fileName(path), r, check)
+	defer file.Close()
+	return memberfile.Read(fileName(path), file, check)
 }

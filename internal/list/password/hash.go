@@ -27,6 +27,11 @@ func Hash(password string) string {
 	return hash
 }
 
+// IsHash reports whether text is a hash of a kind that [Verify] knows.
+func IsHash(text string) bool {
+	return strings.HasPrefix(text, sha512_crypt.MagicPrefix) || strings.HasPrefix(text, sha256_crypt.MagicPrefix)
+}
+
 // Verify reports whether password is the one behind a sha512_crypt or sha256_crypt hash.
 func Verify(hash, password string) bool {
 	var scheme crypt.Crypter

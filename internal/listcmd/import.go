@@ -1,0 +1,106 @@
+package listcmd
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/pflag"
+
+	"pepsi/internal/cli"
+	"pepsi/internal/list/transfer"
+)
+
+// An importing is one run of an import command.
+type importing struct {
+	*session
+	report transfer.Report
+	dryRun bool
+
+	task string
+	bar  *progressbar.ProgressBar // nil between tasks
+}
+
+// onImport gives an import its --dry-run, its progress and its report.
+func onImport(flags *pflag.FlagSet, run func(context.Context, *importing) error) cli.Run {
+	dryRun := flags.Bool("dry-run", false, "report what would be imported, and change nothing")
+	return onSite(func(ctx context.Context, s *session) error {
+		in := &importing{session: s, dryRun: *dryRun}
+		in.report.OnOmission = func(text string) {
+			in.clearProgress()
+			s.Warnf("left out: %s", cli.Printable(text))
+		}
+		if cli.IsTerminal(s.Stderr) {
+			in.report.OnProgress = in.showProgress
+		}
+		err := run(ctx, in)
+		if in.clearProgress(); err != nil {
+			return err
+		}
+		return in.summarize()
+	})
+}
+
+// store imports all that a reader has found, or none of it.
+func (in *importing) store(ctx context.Context, source *transfer.Site) error {
+	tx, err := in.db.Begin(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback(ctx) }() // a broken connection rolls back too
+	if err := transfer.Import(ctx, tx, in.site, source, &in.report); err != nil {
+		return unchanged(err)
+	}
+	if in.dryRun {
+		return nil
+	}
+	return tx.Commit(ctx)
+}
+
+func (in *importing) showProgress(task string, done, total int) {
+	if in.bar == nil || task != in.task {
+		in.clearProgress()
+		in.task, in.bar = task, in.progressBar(cli.Printable(task), total)
+	}
+	in.bar.ChangeMax(total)
+	_ = in.bar.Set(done) // a bar that cannot be drawn is no reason to stop
+}
+
+func (in *importing) clearProgress() {
+	if in.bar != nil {
+		_ = in.bar.Clear()
+		in.bar = nil
+	}
+}
+
+func (in *importing) summarize() error {
+	table := in.Table()
+	table.Row("", "ADDED", "CHANGED", "UNCHANGED")
+	for _, t := range in.report.Tallies {
+		table.Row(t.Kind, t.Added, t.Changed, t.Unchanged)
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	if in.dryRun {
+		return in.sayf("%d left out; this was a dry run, and nothing was changed", in.report.Omissions)
+	}
+	return in.sayf("%d left out", in.report.Omissions)
+}
+
+// maxExport bounds a file that is read into memory.
+const maxExport = 1 << 30
+
+func importJSON(flags *pflag.FlagSet) cli.Run {
+	return onImport(flags, func(ctx context.Context, in *importing) error {
+		data, err := in.readAll(ctx, in.Args[0], maxExport)
+		if err != nil {
+			return err
+		}
+		source, err := transfer.ReadJSON(data)
+		if err != nil {
+			return unchanged(fmt.Errorf("%s: %w", fileName(in.Args[0]), err))
+		}
+		return in.store(ctx, source)
+	})
+}
