@@ -1,0 +1,138 @@
+package mbox_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"pepsi/internal/mail/mbox"
+)
+
+const (
+	fromAnn = "From ann@example.org Mon Jan  5 09:00:00 2026\n"
+	maxSize = 1 << 20
+)
+
+func read(file string) (all []mbox.Message, err error) {
+	r, err := mbox.NewReader(strings.NewReader(file), maxSize)
+	for err == nil {
+		var m mbox.Message
+		if m, err = r.Next(); err == nil {
+			m.Raw = bytes.Clone(m.Raw)
+			all = append(all, m)
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return all, err
+}
+
+func texts(all []mbox.Message) (texts []string) {
+	for _, m := range all {
+		texts = append(texts, strings.ReplaceAll(string(m.Raw), "\r\n", "\n"))
+	}
+	return texts
+}
+
+func gzipped(text string) string {
+	var out strings.Builder
+	w := gzip.NewWriter(&out)
+	io.WriteString(w, text)
+	w.Close()
+	return out.String()
+}
+
+func TestEveryFormOfAFileReadsTheSame(t *testing.T) {
+	const first, second = fromAnn + "A: 1\n\n>From here\n\n", fromAnn + "B: 2\n\ntwo\n\n"
+	for name, file := range map[string]string{
+		"plain":             first + second,
+		"CRLF":              strings.ReplaceAll(first+second, "\n", "\r\n"),
+		"byte order mark":   "\uFEFF\n" + first + second,
+		"no last line end":  first + strings.TrimSpace(second),
+		"no empty line":     strings.TrimSuffix(first, "\n") + second,
+		"gzipped":           gzipped(first + second),
+		"gzipped twice":     gzipped(gzipped(first + second)),
+		"gzipped in pieces": gzipped(first) + gzipped(second),
+	} {
+		all, err := read(file)
+		if want := []string{"A: 1\n\nFrom here\n", "B: 2\n\ntwo\n"}; err != nil || !slices.Equal(texts(all), want) {
+			t.Errorf("%s: read %q, %v", name, texts(all), err)
+		}
+	}
+}
+
+func TestUnquotedFromStaysInItsBody(t *testing.T) {
+	for _, body := range []string{
+		"From the start, it was so.\n",
+		"From my notes\nNote: this\n",
+		"From Mon to Fri at 9:00 we meet\nPlace: here\n",
+		"The log has\n" + fromAnn + "and no more.\n",
+		"From " + strings.Repeat("a1", 20) + " Mon Sep 17 00:00:00 2001\nFrom: bob@example.org\n",
+	} {
+		if all, err := read(fromAnn + "A: 1\n\n" + body); err != nil || !slices.Equal(texts(all), []string{"A: 1\n\n" + body}) {
+			t.Errorf("read %q, %v", texts(all), err)
+		}
+	}
+}
+
+func TestFromLines(t *testing.T) {
+	nine := time.Date(2026, 1, 5, 9, 0, 0, 0, time.UTC)
+	for line, want := range map[string]mbox.Message{
+		"From ann at example.org  Mon Jan  5 09:00:00 2026": {Sender: "ann at example.org", Date: nine},
+		"From 17@xxx Mon Jan 05 10:00:00 +0100 2026":        {Sender: "17@xxx", Date: nine},
+		"From MAILER-DAEMON":                                {},
+	} {
+		all, err := read(fromAnn + "A: 1\n\n" + line + "\nB: 2\n")
+		if err != nil || len(all) != 2 {
+			t.Fatalf("%s: read %q, %v", line, texts(all), err)
+		}
+		if m := all[1]; m.Sender != want.Sender || !m.Date.Equal(want.Date) || m.Number != 2 || m.Line != 4 {
+			t.Errorf("%s: read %+v", line, m)
+		}
+	}
+}
+
+func TestOnlyWhatIsPastTheLimitIsSkipped(t *testing.T) {
+	largest := "A: 1\n\n" + strings.Repeat("x", maxSize-len("A: 1\r\n\r\n\r\n")) + "\n"
+	all, err := read(fromAnn + "A" + largest + "\n" + fromAnn + largest + "\n")
+	if err != nil || len(all) != 2 || !all[0].TooLarge || texts(all)[1] != largest || all[1].Line != 6 {
+		t.Errorf("read %d messages, %v", len(all), err)
+	}
+}
+
+func TestBadFiles(t *testing.T) {
+	if _, err := read("From: ann@example.org\n"); !errors.Is(err, mbox.ErrNotMbox) {
+		t.Errorf("a bare message gives %v", err)
+	}
+	whole := gzipped(strings.Repeat(fromAnn+"A: 1\n\n", 2))
+	if all, err := read(whole[:len(whole)-4]); len(all) != 1 || !errors.Is(err, io.ErrUnexpectedEOF) {
+		t.Errorf("a file that is cut short gives %q, %v", texts(all), err)
+	}
+}
+
+func TestWhatIsWrittenIsReadBack(t *testing.T) {
+	line := rapid.SampledFrom([]string{"\n", "A: 1\n", fromAnn, ">" + fromAnn, ">>From x\n", ">\n", "\x00\xff\n", strings.Repeat("From ", 14_000) + "\n"})
+	rapid.Check(t, func(t *rapid.T) {
+		var file strings.Builder
+		var want []string
+		w := mbox.NewWriter(&file)
+		for _, lines := range rapid.SliceOfN(rapid.SliceOfN(line, 1, 6), 0, 4).Draw(t, "messages") {
+			want = append(want, strings.Join(lines, ""))
+			if err := w.Write("a b", time.Now(), []byte(strings.ReplaceAll(strings.Join(lines, ""), "\n", "\r\n"))); err != nil {
+				t.Fatal(err)
+			}
+		}
+		flushErr := w.Flush()
+		if all, err := read(file.String()); flushErr != nil || err != nil || !slices.Equal(texts(all), want) {
+			t.Fatalf("read %.80q, want %.80q: %v, %v", texts(all), want, flushErr, err)
+		}
+	})
+}

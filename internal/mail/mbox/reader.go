@@ -1,0 +1,140 @@
+// Package mbox reads and writes files of messages (RFC 4155), one message at a time.
+//
+// It writes the form mboxrd, which gives every message back as it was. It
+// also reads files that are gzipped, end their lines in CRLF, or leave
+// "From " unquoted in a body, as Mailman 2.1's archives do.
+package mbox
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io"
+	"slices"
+	"time"
+
+	"pepsi/internal/mail/message"
+)
+
+// ErrNotMbox says that the input is some other kind of file.
+var ErrNotMbox = errors.New(`it is not an mbox, which begins with a line such as "From ann@example.org Mon Jan  5 09:00:00 2026"`)
+
+// A Message is one entry of an mbox.
+type Message struct {
+	Number, Line int       // its place among the messages, and the line on which it begins; both from 1
+	Sender       string    // in its From line, or empty
+	Date         time.Time // in its From line, or zero
+	Raw          []byte    // with CRLF, and valid until the next is read; nil if it is too large
+	TooLarge     bool
+}
+
+// A Reader holds no more than one message, however long the lines of its input are.
+type Reader struct {
+	in        *bufio.Reader
+	maxSize   int
+	lines     int      // that have been read whole
+	next      *Message // whose From line has been read
+	ofPatches bool     // git wrote the file
+	text      []byte
+}
+
+// window is the most of a line that is read at once. A From line is far shorter.
+const window = 64 << 10
+
+// NewReader reads up to the first message. It will skip over those of more than maxSize bytes.
+func NewReader(input io.Reader, maxSize int) (*Reader, error) {
+	r := &Reader{in: bufio.NewReaderSize(input, window), maxSize: maxSize}
+	for range 2 { // web servers compress pipermail's .txt.gz once more
+		if magic, _ := r.in.Peek(2); string(magic) != "\x1f\x8b" { // an error comes again with the next read
+			break
+		}
+		plain, err := gzip.NewReader(r.in)
+		if err != nil {
+			return nil, err
+		}
+		r.in = bufio.NewReaderSize(plain, window)
+	}
+	for {
+		line, err := r.in.ReadSlice('\n')
+		line = bytes.TrimPrefix(line, []byte("\uFEFF"))
+		r.lines++
+		switch {
+		case err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull):
+			return nil, err
+		case err == nil && bytes.HasPrefix(line, []byte(fromPrefix)):
+			r.begin(1, line)
+			r.ofPatches = patchLine.Match(line)
+			return r, nil
+		case len(bytes.TrimSpace(line)) > 0:
+			return nil, ErrNotMbox
+		case errors.Is(err, io.EOF):
+			return r, nil
+		}
+	}
+}
+
+func (r *Reader) begin(number int, fromLine []byte) {
+	r.next = &Message{Number: number, Line: r.lines}
+	r.next.Sender, r.next.Date = parseFromLine(fromLine)
+}
+
+// Next returns a message, or [io.EOF] after the last. With any other error, it returns the place of the one that was cut short.
+func (r *Reader) Next() (Message, error) {
+	if r.next == nil {
+		return Message{}, io.EOF
+	}
+	m := *r.next
+	r.next, r.text = nil, r.text[:0]
+	for atStart, afterBlank := true, false; ; {
+		piece, err := r.in.ReadSlice('\n')
+		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
+			return m, err
+		}
+		if err == nil {
+			r.lines++
+		}
+		switch {
+		case !atStart || !isQuotable(piece):
+		case piece[0] == '>':
+			piece = piece[1:]
+		case err == nil:
+			piece = bytes.Clone(piece) // looking ahead moves the buffer
+			if ahead, _ := r.in.Peek(100); separates(piece, afterBlank, ahead) && (r.ofPatches || !patchLine.Match(piece)) {
+				r.begin(m.Number+1, piece)
+				return r.finish(m), nil
+			}
+		}
+		if r.keep(piece); errors.Is(err, io.EOF) {
+			return r.finish(m), nil
+		}
+		atStart, afterBlank = err == nil, atStart && len(bytes.TrimRight(piece, "\r\n")) == 0
+	}
+}
+
+const crlf = "\r\n"
+
+// keep adds a line or a piece of one to the text, unless that is too large already.
+func (r *Reader) keep(piece []byte) {
+	if len(r.text) > r.maxSize+len(crlf) {
+		return
+	}
+	if size := len(r.text) + len(piece) + len(crlf); size > cap(r.text) && size > r.maxSize/16 {
+		r.text = slices.Grow(r.text, r.maxSize+2*window-len(r.text)) // at once, rather than leave ever larger buffers behind
+	}
+	line, ended := bytes.CutSuffix(piece, []byte("\n"))
+	if r.text = append(r.text, line...); ended {
+		r.text = append(bytes.TrimSuffix(r.text, []byte("\r")), crlf...)
+	}
+}
+
+func (r *Reader) finish(m Message) Message {
+	text := r.text
+	if len(text) <= r.maxSize+len(crlf) && bytes.HasSuffix(text, []byte(crlf+crlf)) { // the empty line is the file's
+		text = text[:len(text)-len(crlf)]
+	}
+	if m.TooLarge = len(text) > r.maxSize; !m.TooLarge {
+		m.Raw = message.Normalize(text)
+	}
+	return m
+}
