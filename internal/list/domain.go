@@ -24,7 +24,7 @@ var (
 type Domain struct {
 	Host        string // in canonical form
 	Description string
-	AliasDomain string // only stored
+	AliasDomain string // mail for a list is taken at this domain too
 }
 
 func domains(condition string, args ...any) Listing[Domain] {
