@@ -62,7 +62,10 @@ var Program = cli.Program{
 		{Name: "templates set", Args: "PLACE NAME", Summary: "use the text on standard input", Setup: setTemplate},
 		{Name: "templates remove", Args: "PLACE NAME", Summary: "go back to the text of the level above", Setup: removeTemplate},
 		{Name: "export json", Args: "LIST", Summary: "print a list with all that belongs to it, but for its archive", Default: true, Setup: cli.NoOptions(onList(exportJSON))},
+		{Name: "export mbox", Args: "LIST", Summary: "print a list's archive", Setup: cli.NoOptions(onList(exportMbox))},
 		{Name: "import json", Args: "FILE", Summary: "read what export json printed", Default: true, Setup: importJSON},
+		{Name: "import mailman3", Args: "URL", Summary: "copy a running Mailman 3 site over its REST API", Setup: importMailman3},
+		{Name: "import mbox", Args: "LIST FILE", Summary: "add the posts of an mbox, plain or gzipped, to a list's archive", Setup: importMbox},
 	},
 }
 
@@ -91,15 +94,21 @@ func onSite(run func(context.Context, *session) error) cli.Run {
 // onList is for a command whose first argument names a list.
 func onList(run func(context.Context, *session, *list.List) error) cli.Run {
 	return onSite(func(ctx context.Context, s *session) error {
-		l, err := list.Get(ctx, s.db, s.Args[0])
-		if errors.Is(err, list.ErrNotFound) {
-			return fmt.Errorf("%w; give a posting address or an id that pepsi-list lists prints", err)
-		}
+		l, err := s.namedList(ctx)
 		if err != nil {
 			return err
 		}
 		return run(ctx, s, l)
 	})
+}
+
+// namedList returns the list that the first argument names.
+func (s *session) namedList(ctx context.Context) (*list.List, error) {
+	l, err := list.Get(ctx, s.db, s.Args[0])
+	if errors.Is(err, list.ErrNotFound) {
+		return nil, fmt.Errorf("%w; give a posting address or an id that pepsi-list lists prints", err)
+	}
+	return l, err
 }
 
 // sayf reports what a command did.

@@ -64,10 +64,15 @@ const HashHeader = "Message-ID-Hash"
 
 // HashMessageID writes [HashHeader] and its older spelling.
 func (p *Post) HashMessageID() {
-	sum := sha1.Sum([]byte(bareID(p.Header)))
-	for _, name := range []string{HashHeader, "X-" + HashHeader} {
-		p.Header.Set(name, base32.StdEncoding.EncodeToString(sum[:]))
-	}
+	hash := MessageIDHash(p.Header)
+	p.Header.Set(HashHeader, hash)
+	p.Header.Set("X-"+HashHeader, hash)
+}
+
+// MessageIDHash works out the value of [HashHeader].
+func MessageIDHash(h *message.Header) string {
+	sum := sha1.Sum([]byte(bareID(h)))
+	return base32.StdEncoding.EncodeToString(sum[:])
 }
 
 // maxSenders bounds the look-ups, and the nonmembers, that one message can cause.

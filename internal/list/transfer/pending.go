@@ -120,7 +120,7 @@ func texts(all []string) []string {
 // digestPosts stores the posts that await a digest. The archive may have come first, and then it has some of them.
 func (in *importer) digestPosts(ctx context.Context, l *list.List, source *List) error {
 	const (
-		samePost  = `list_key = $1 AND message_id_hash = $2 AND accepted_at = $3`
+		samePost  = `list_key = $1 AND message_id_hash = $2 AND date_trunc('second', accepted_at) = date_trunc('second', $3::timestamptz)` // as an mbox has it
 		memberIDs = `ARRAY(SELECT (SELECT id FROM pepsi.member WHERE list_key = $1 AND role = 'member' AND email = reader) FROM unnest(%s::text[]) reader)`
 	)
 	for _, p := range source.DigestPosts {

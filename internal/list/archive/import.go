@@ -1,0 +1,182 @@
+package archive
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"pepsi/internal/list"
+	"pepsi/internal/list/transfer"
+	"pepsi/internal/mail/mbox"
+)
+
+// A batch ends at either of these.
+const (
+	batchPosts = 2000
+	batchBytes = 4 << 20
+)
+
+// headroom is for the fields that ingress and a list add to a post of the largest size.
+const headroom = 64 << 10
+
+// An Import adds posts to a list's archive, and to no digest.
+type Import struct {
+	List           *list.List
+	MaxMessageSize int64
+	DryRun         bool
+	Report         *transfer.Report
+}
+
+// Run stores the posts of an mbox that the archive lacks, and reports the messages that it cannot take.
+//
+// It commits a batch at a time, since a long transaction would slow the queue.
+// What was stored before an error stays, and a second run goes on from there.
+func (in Import) Run(ctx context.Context, db *pgxpool.Pool, input io.Reader) error {
+	messages, err := mbox.NewReader(input, int(in.MaxMessageSize)+headroom)
+	if err != nil {
+		return err
+	}
+	pooled, err := db.Acquire(ctx)
+	if err != nil {
+		return err
+	}
+	conn := pooled.Hijack() // the lock and the table end with it
+	defer conn.Close(ctx)
+	if _, err := conn.Exec(ctx, `SELECT pg_advisory_lock(hashtext('pepsi.archive'), hashint8($1))`, in.List.Key); err != nil {
+		return err
+	}
+	// Both tables may grow from nothing to millions before they have statistics.
+	if _, err := conn.Exec(ctx, `
+		SET enable_seqscan = off; SET enable_bitmapscan = off;
+		CREATE TEMPORARY TABLE seen (hash text COLLATE "C", checksum uuid, PRIMARY KEY (hash, checksum))`); err != nil {
+		return err
+	}
+
+	in.Report.Count(transfer.Tally{Kind: kind})
+	for last := time.Now(); ; {
+		batch, readErr := in.read(messages)
+		for i := range batch {
+			if batch[i].Date.IsZero() {
+				batch[i].Date = last // so that it keeps its place
+			}
+			last = batch[i].Date
+		}
+		if err := in.store(ctx, conn, batch); err != nil || errors.Is(readErr, io.EOF) {
+			return err
+		} else if readErr != nil {
+			return readErr
+		}
+	}
+}
+
+const kind = "archived posts"
+
+// read returns a batch, which is valid until the next, also with an error.
+func (in Import) read(messages *mbox.Reader) (batch []post, err error) {
+	for size := 0; ; {
+		m, err := messages.Next()
+		switch {
+		case errors.Is(err, io.EOF):
+			return batch, err
+		case err != nil:
+			return batch, fmt.Errorf("cannot read on from %s: %w", place(m), err)
+		case m.TooLarge:
+			in.Report.LeaveOutf("%s: it is larger than MAX_MESSAGE_SIZE, %s", place(m), humanize.Bytes(uint64(in.MaxMessageSize)))
+			continue
+		}
+		p, err := newPost(m, in.List.Host)
+		if err != nil {
+			in.Report.LeaveOutf("%s: %v", place(m), err)
+			continue
+		}
+		if size += len(p.Raw); size >= batchBytes || len(batch)+1 == batchPosts {
+			return append(batch, p), nil // so a large post is never copied
+		}
+		p.Raw = bytes.Clone(p.Raw)
+		batch = append(batch, p)
+	}
+}
+
+func (in Import) store(ctx context.Context, conn *pgx.Conn, batch []post) error {
+	batch, err := in.withoutRepeats(ctx, conn, batch)
+	if err != nil {
+		return err
+	}
+	missing, err := in.missing(ctx, conn, batch)
+	if err != nil {
+		return err
+	}
+	if !in.DryRun && len(missing) > 0 {
+		columns := []string{"list_key", "archived", "awaits_digest", "message_id_hash", "accepted_at", "message"}
+		rows := pgx.CopyFromSlice(len(missing), func(i int) ([]any, error) {
+			return []any{in.List.Key, true, false, missing[i].hash, missing[i].Date, missing[i].Raw}, nil
+		})
+		if _, err := conn.CopyFrom(ctx, pgx.Identifier{"pepsi", "kept_post"}, columns, rows); err != nil {
+			return err
+		}
+	}
+	in.Report.Count(transfer.Tally{Kind: kind, Added: len(missing), Unchanged: len(batch) - len(missing)})
+	return nil
+}
+
+// withoutRepeats notes the posts as seen, and drops those that the file has had before, byte for byte.
+func (in Import) withoutRepeats(ctx context.Context, conn *pgx.Conn, batch []post) ([]post, error) {
+	checksums := make([][16]byte, len(batch))
+	for i, p := range batch {
+		checksums[i] = p.checksum
+	}
+	var sum [16]byte
+	isNew := map[[16]byte]bool{}
+	rows, _ := conn.Query(ctx, `
+		INSERT INTO seen SELECT * FROM unnest($1::text[], $2::uuid[]) ON CONFLICT DO NOTHING RETURNING checksum`, hashes(batch), checksums)
+	if _, err := pgx.ForEachRow(rows, []any{&sum}, func() error { isNew[sum] = true; return nil }); err != nil {
+		return nil, err
+	}
+	var firsts []post
+	for _, p := range batch {
+		if isNew[p.checksum] {
+			firsts, isNew[p.checksum] = append(firsts, p), false
+		} else {
+			in.Report.LeaveOutf("%s: it repeats an earlier one", place(p.Message))
+		}
+	}
+	return firsts, nil
+}
+
+// missing returns the posts that the archive lacks. It goes by their hashes, since archivers rewrite all else.
+// Posts can share one: if the archive has two with a hash, they stand for the file's first two.
+func (in Import) missing(ctx context.Context, conn *pgx.Conn, batch []post) (missing []post, err error) {
+	var (
+		hash  string
+		count int
+		lacks = map[string]int{}
+	)
+	rows, _ := conn.Query(ctx, `
+		SELECT hash, (SELECT count(*) FROM seen WHERE hash = b.hash)
+			- (SELECT count(*) FROM pepsi.kept_post WHERE list_key = $1 AND message_id_hash = b.hash AND archived)
+		FROM (SELECT DISTINCT unnest($2::text[]) AS hash) b`, in.List.Key, hashes(batch))
+	_, err = pgx.ForEachRow(rows, []any{&hash, &count}, func() error { lacks[hash] = count; return nil })
+	for _, p := range slices.Backward(batch) {
+		if lacks[p.hash]--; lacks[p.hash] >= 0 {
+			missing = append(missing, p)
+		}
+	}
+	slices.Reverse(missing)
+	return missing, err
+}
+
+func hashes(batch []post) []string {
+	all := make([]string, len(batch))
+	for i, p := range batch {
+		all[i] = p.hash
+	}
+	return all
+}
