@@ -65,6 +65,7 @@ var Program = cli.Program{
 		{Name: "export mbox", Args: "LIST", Summary: "print a list's archive", Setup: cli.NoOptions(onList(exportMbox))},
 		{Name: "import json", Args: "FILE", Summary: "read what export json printed", Default: true, Setup: importJSON},
 		{Name: "import mailman3", Args: "URL", Summary: "copy a running Mailman 3 site over its REST API", Setup: importMailman3},
+		{Name: "import mailman2", Args: "LIST FILE", Summary: "read a list of Mailman 2.1 from its config.pck", Setup: importMailman2},
 		{Name: "import mbox", Args: "LIST FILE", Summary: "add the posts of an mbox, plain or gzipped, to a list's archive", Setup: importMbox},
 	},
 }

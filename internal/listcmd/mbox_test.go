@@ -3,7 +3,6 @@ package listcmd_test
 import (
 	"compress/gzip"
 	"fmt"
-	"io"
 	"strings"
 	"testing"
 	"time"
@@ -118,7 +117,7 @@ func TestBadMboxes(t *testing.T) {
 
 	var zipped strings.Builder
 	w := gzip.NewWriter(&zipped)
-	io.WriteString(w, mboxEntry("a@x", "one")+mboxEntry("b@x", "two"))
+	fmt.Fprint(w, mboxEntry("a@x", "one"), mboxEntry("b@x", "two"))
 	w.Close()
 	s.complains(1, "cannot read on from message 2, at line 7: unexpected EOF\npepsi-list: posts added until then: 1",
 		"import", "mbox", dev, s.file("dev.mbox.gz", zipped.String()[:zipped.Len()-4]))

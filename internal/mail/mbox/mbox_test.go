@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -45,7 +46,7 @@ func texts(all []mbox.Message) (texts []string) {
 func gzipped(text string) string {
 	var out strings.Builder
 	w := gzip.NewWriter(&out)
-	io.WriteString(w, text)
+	fmt.Fprint(w, text)
 	w.Close()
 	return out.String()
 }

@@ -20,15 +20,16 @@ func (w Writer) Write(sender string, date time.Time, raw []byte) error {
 	if sender == "" || strings.ContainsFunc(sender, unicode.IsSpace) {
 		sender = "MAILER-DAEMON"
 	}
-	w.out.WriteString(fromPrefix + sender + " " + date.UTC().Format(time.ANSIC) + "\n")
+	// The buffer keeps its first error for the last call.
+	_, _ = w.out.WriteString(fromPrefix + sender + " " + date.UTC().Format(time.ANSIC) + "\n")
 	for line := range bytes.Lines(raw) {
 		if isQuotable(line) {
-			w.out.WriteByte('>')
+			_ = w.out.WriteByte('>')
 		}
-		w.out.Write(bytes.TrimRight(line, crlf))
-		w.out.WriteByte('\n')
+		_, _ = w.out.Write(bytes.TrimRight(line, crlf))
+		_ = w.out.WriteByte('\n')
 	}
-	return w.out.WriteByte('\n') // the buffer keeps its first error
+	return w.out.WriteByte('\n')
 }
 
 // Flush writes what is buffered.
