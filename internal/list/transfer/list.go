@@ -11,7 +11,6 @@ import (
 
 	"pepsi/internal/database"
 	"pepsi/internal/list"
-	"pepsi/internal/list/password"
 	"pepsi/internal/mail/address"
 	"pepsi/internal/mail/message"
 )
@@ -75,11 +74,10 @@ func (in *importer) setting(l *list.List, name string, value json.RawMessage) {
 	switch {
 	case string(value) == "null":
 		return
-	case name == PasswordSetting && (change.Value == "" || password.IsHash(change.Value)):
-		l.ModeratorPassword = database.Text(change.Value)
-		return
 	case name == PasswordSetting:
-		in.LeaveOutf("%s: %s: Pepsi cannot check this kind of hash; set the password again", l.PostingAddress(), name)
+		if hash := in.hash(l.PostingAddress()+": "+name, change.Value); hash != "" || change.Value == "" {
+			l.ModeratorPassword = hash
+		}
 		return
 	case name == "reply_to_address":
 		if boxes := message.ParseMailboxes(change.Value); len(boxes) == 1 {

@@ -9,6 +9,7 @@ import (
 
 	"pepsi/internal/database"
 	"pepsi/internal/list"
+	"pepsi/internal/list/password"
 	"pepsi/internal/mail/address"
 )
 
@@ -128,7 +129,7 @@ func (in *importer) matchUsers(ctx context.Context, users []User, addresses []ad
 		if in.users[u.ID] = id; !taken[id] {
 			taken[id] = true
 			who := "the user " + u.ID.String()
-			u.ID, u.Name, u.PasswordHash, u.Preferences = id, in.name(who, u.Name), database.Text(u.PasswordHash), in.preferences(who, u.Preferences)
+			u.ID, u.Name, u.PasswordHash, u.Preferences = id, in.name(who, u.Name), in.hash(who, u.PasswordHash), in.preferences(who, u.Preferences)
 			matched = append(matched, u)
 		}
 	}
@@ -142,6 +143,15 @@ func (in *importer) name(who, name string) string {
 		return ""
 	}
 	return name
+}
+
+// hash returns that of a password, unless no password would ever fit it.
+func (in *importer) hash(whose, hash string) string {
+	if hash != "" && !password.IsHash(hash) {
+		in.LeaveOutf("%s: the password: Pepsi cannot check this kind of hash; set it again", whose)
+		return ""
+	}
+	return database.Text(hash)
 }
 
 // preferences returns those that are valid and set.

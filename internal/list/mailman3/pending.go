@@ -1,0 +1,87 @@
+package mailman3
+
+import (
+	"context"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"pepsi/internal/list/subscribe"
+	"pepsi/internal/list/transfer"
+	"pepsi/internal/mail/message"
+)
+
+type request struct {
+	transfer.Request
+	When date `json:"when"`
+}
+
+// requests infers the consent that each has from whom it waits for. The API shows no other terms, nor what is an invitation.
+func (r reader) requests(ctx context.Context, entry listEntry, l *transfer.List) error {
+	for _, kind := range []subscribe.Type{subscribe.Subscription, subscribe.Unsubscription} {
+		requests, err := all[request](ctx, r, entry.path("requests?request_type="+string(kind)))
+		if err != nil {
+			return err
+		}
+		for i, pending := range requests {
+			confirmed := pending.Owner == subscribe.Moderator
+			pending.Terms = subscribe.Terms{Verified: confirmed || kind == subscribe.Unsubscription, Confirmed: confirmed}
+			pending.CreatedAt = time.Time(pending.When).Add(time.Duration(i) * time.Microsecond) // whole seconds would lose their order
+			l.Requests = append(l.Requests, pending.Request)
+		}
+	}
+	return nil
+}
+
+type heldPost struct {
+	transfer.HeldPost
+	Reason string `json:"reason"`
+	Date   date   `json:"hold_date"`
+	Text   string `json:"msg"`
+}
+
+// heldPageSize is small, as each entry has a whole message.
+const heldPageSize = 20
+
+func (r reader) heldPosts(ctx context.Context, entry listEntry, l *transfer.List) error {
+	path := entry.path("held")
+	posts, err := pages(r, path, heldPageSize, func(number int) (page[heldPost], error) {
+		p, err := getPage[heldPost](ctx, r.api, path, heldPageSize, number)
+		if isBroken(err) {
+			return r.salvage(ctx, entry, number)
+		}
+		return p, err
+	})
+	for _, p := range posts {
+		if strings.ContainsRune(p.Text, utf8.RuneError) {
+			r.report.LeaveOutf("%s: some bytes of the held post %d: the API garbles those that are not ASCII; decide on it in Mailman", l.Address, p.ID)
+		}
+		p.Message, p.Reasons, p.HeldAt = message.Normalize([]byte(p.Text)), strings.Split(p.Reason, "; "), time.Time(p.Date)
+		header, _ := message.Split(p.Message)
+		p.MailFrom = p.Sender
+		if noted := message.ParseHeader(header).Values("X-MailFrom"); len(noted) > 0 {
+			p.MailFrom = strings.Trim(noted[len(noted)-1], " <>") // Mailman adds its own after any that came with the post
+		}
+		l.HeldPosts = append(l.HeldPosts, p.HeldPost)
+	}
+	return err
+}
+
+// salvage reads a page post by post, because one that Mailman cannot show spoils it all.
+func (r reader) salvage(ctx context.Context, entry listEntry, number int) (rest page[heldPost], _ error) {
+	var held struct{ Count int }
+	if err := r.api.get(ctx, entry.path("held/count"), &held); err != nil {
+		return rest, err
+	}
+	rest.Total = held.Count
+	for place := (number-1)*heldPageSize + 1; place <= min(number*heldPageSize, rest.Total); place++ {
+		p, err := getPage[heldPost](ctx, r.api, entry.path("held"), 1, place)
+		if isBroken(err) {
+			r.report.LeaveOutf("%s: a held post: %v", entry.Address, err)
+		} else if err != nil {
+			return rest, err
+		}
+		rest.Entries = append(rest.Entries, p.Entries...)
+	}
+	return rest, nil
+}
