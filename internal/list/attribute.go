@@ -104,9 +104,10 @@ func DefaultSettings() Settings {
 
 // A Change gives a setting a new value, as text.
 type Change struct {
-	Name, Value string
+	Name  string `json:"name"`
+	Value string `json:"value"`
 	// Items takes the place of Value where the caller has the items of a value apart already.
-	Items []string
+	Items []string `json:"items,omitzero"`
 }
 
 // apply makes the changes, and returns the attributes that they name. After an error the settings are of no use.

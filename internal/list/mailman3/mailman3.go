@@ -133,6 +133,9 @@ func pages[T any](r reader, path string, size int, get func(number int) (page[T]
 		if err != nil {
 			return nil, err
 		}
+		if len(p.Entries) == 0 && p.Total > number*size {
+			return nil, fmt.Errorf("page %d of %s has no entries, though there are said to be %d", number, path, p.Total)
+		}
 		slipped = slipped || number > 1 && p.Total != total
 		entries, total = append(entries, p.Entries...), p.Total
 		if total > size {
