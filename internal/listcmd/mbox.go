@@ -84,5 +84,6 @@ func exportMbox(ctx context.Context, s *session, l *list.List) error {
 			}
 		}
 	}
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(mboxMemory))
 	return archive.Export(ctx, s.db, l, s.Stdout, progress)
 }

@@ -13,13 +13,13 @@ import (
 	"github.com/nlpodyssey/gopickle/types"
 )
 
-// MaxSize is the most bytes that a config.pck may have. A member takes about 150.
+// MaxSize is the most bytes that a config.pck may have. A member takes about 100.
 const MaxSize = 64 << 20
 
-// These bound the memory that a file of that size can claim. A member takes about 20 opcodes, and a few marks at most.
+// These bound the memory that a file of that size can claim. A member takes about 15 opcodes, and a few containers at most.
 const (
-	maxOpcodes = 10_000_000
-	maxMarks   = 500_000
+	maxOpcodes    = 4_000_000
+	maxContainers = 500_000
 )
 
 // unpickle returns the one dictionary that a config.pck holds.
@@ -64,19 +64,19 @@ func (i *instance) PySetState(state any) error {
 // strings of protocol 0 in binary form, since the library leaves their escapes in.
 func screen(data []byte) ([]byte, error) {
 	out := make([]byte, 0, len(data))
-	for at, opcodes, marks := 0, 0, 0; at < len(data); opcodes++ {
+	for at, opcodes, containers := 0, 0, 0; at < len(data); opcodes++ {
 		opcode, rest := data[at], data[at+1:]
 		size, known := argumentSize(opcode, rest)
-		if opcode == '(' {
-			marks++
+		if strings.IndexByte("(]}", opcode) >= 0 {
+			containers++
 		}
 		switch {
 		case !known:
 			return nil, fmt.Errorf("byte %d is %#02x, which is no opcode of Python 2", at, opcode)
 		case size > uint64(len(rest)):
 			return nil, fmt.Errorf("the value at byte %d runs past the end of the file", at)
-		case opcodes > maxOpcodes || marks > maxMarks:
-			return nil, fmt.Errorf("it has more than %d opcodes or %d marks, which are the limits", maxOpcodes, maxMarks)
+		case opcodes > maxOpcodes || containers > maxContainers:
+			return nil, fmt.Errorf("it has more than %d opcodes or %d containers, which are the limits", maxOpcodes, maxContainers)
 		case opcode == 'L' && size > 100: // reading one takes quadratic time
 			return nil, fmt.Errorf("the number at byte %d is too long", at)
 		case opcode == '.':
