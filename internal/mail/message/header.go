@@ -121,6 +121,17 @@ func (h *Header) All() iter.Seq2[string, string] {
 	}
 }
 
+// Raw yields the name of each field, and all of its bytes.
+func (h *Header) Raw() iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		for _, f := range h.fields {
+			if f.name != "" && !yield(f.name, f.raw) {
+				return
+			}
+		}
+	}
+}
+
 // Mailboxes returns the mailboxes in every field with one of the names, name by name.
 func (h *Header) Mailboxes(names ...string) []Mailbox {
 	var boxes []Mailbox
