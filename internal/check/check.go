@@ -5,12 +5,16 @@
 package check
 
 import (
+	"errors"
+	"io/fs"
 	"slices"
 	"strings"
+	"unicode"
 
 	"pepsi/internal/child"
 	"pepsi/internal/config"
 	"pepsi/internal/ingress"
+	"pepsi/internal/mail/dkim"
 	"pepsi/internal/stage"
 	"pepsi/internal/stage/relay"
 	"pepsi/internal/stages"
@@ -23,9 +27,9 @@ func Read(file *config.File) *stage.Pipeline {
 	for _, s := range file.Sections(relay.MTAPrefix) {
 		relay.ReadMTA(s)
 	}
-	known := []string{config.ListenerPrefix + "NAME", stage.SectionPrefix + "NAME", relay.MTAPrefix + "NAME"}
+	known := []string{config.ListenerPrefix + "NAME", stage.SectionPrefix + "NAME", relay.MTAPrefix + "NAME", config.DKIMPrefix + "DOMAIN"}
 	for _, s := range file.Sections("") {
-		if s.Declared() && !slices.ContainsFunc(known, func(k string) bool { return strings.HasPrefix(s.Name, strings.TrimSuffix(k, "NAME")) }) {
+		if s.Declared() && !slices.ContainsFunc(known, func(k string) bool { return strings.HasPrefix(s.Name, strings.TrimRightFunc(k, unicode.IsUpper)) }) {
 			known = append(known, s.Name)
 		}
 	}
@@ -49,7 +53,7 @@ func Pipeline(file *config.File) (p *stage.Pipeline, warnings []config.Fault) {
 	return p, doubts(p)
 }
 
-// Installation is [Pipeline] for the file at path, and also checks that this host has the programs.
+// Installation is [Pipeline] for the file at path, and also checks that this host has the programs and the keys.
 func Installation(path string) (*stage.Pipeline, []config.Fault, error) {
 	file, err := config.Open(path)
 	if err != nil {
@@ -61,7 +65,20 @@ func Installation(path string) (*stage.Pipeline, []config.Fault, error) {
 			s.Faultf("PROGRAM", "cannot run %s; %s", s.Command, programHint(s))
 		}
 	}
+	checkKeys(p.Site)
 	return p, warnings, file.Err()
+}
+
+func checkKeys(site *config.Site) {
+	for _, domain := range site.SigningDomains {
+		for _, selector := range domain.Selectors {
+			if _, err := dkim.ReadKey(domain.KeyPath(selector)); errors.Is(err, fs.ErrNotExist) {
+				domain.Section.Faultf("SELECTORS", "there is no %s; make it with pepsi-setup keygen", domain.KeyPath(selector))
+			} else if err != nil {
+				domain.Section.Faultf("SELECTORS", "%v", err)
+			}
+		}
+	}
 }
 
 func programHint(s *stage.Section) string {

@@ -157,7 +157,9 @@ func TestASmarthostMustNotBeOurOwnIngress(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	for text, want := range map[string]string{
 		"": "there is no [stage-NAME] section",
-		listSite("NEXT_STAGE=list", "NEXT_STAGE=route"): "NEXT_STAGE: the stage route does not lead to pepsi-stage-list",
+		listSite("NEXT_STAGE=list", "NEXT_STAGE=route"):          "NEXT_STAGE: the stage route does not lead to pepsi-stage-list",
+		site("sign dkim-sign NEXT_STAGE=behind", behind):         "there is no key to sign with",
+		site(behind) + "[pepsi-dkim-example.org]\nSELECTORS = a": "so none is signed",
 		site(behind, out): "[stage-out] no mail reaches this stage",
 		site(behind+" BOUNCE_STAGE=box", "box relay-to-maildir"):                       "BOUNCE_STAGE: the stage box does not lead to pepsi-stage-bounce",
 		strings.Replace(site(behind), "FIRST", "LIST_DOMAINS = example.org\nFIRST", 1): "LIST_DOMAINS: no mail reaches",

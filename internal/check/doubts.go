@@ -7,6 +7,7 @@ import (
 	"pepsi/internal/stage"
 	"pepsi/internal/stage/bounce"
 	"pepsi/internal/stage/lists"
+	"pepsi/internal/stage/sign"
 )
 
 // doubts returns what is allowed, but seldom meant.
@@ -15,7 +16,9 @@ func doubts(p *stage.Pipeline) (warnings []config.Fault) {
 	if len(reached) == 0 {
 		warnings = append(warnings, p.Section("pepsi").Remark("", "there is no [stage-NAME] section, so no mail will move; pepsi.conf(5) has examples"))
 	}
-	hasLists := slices.ContainsFunc(reached, func(s *stage.Section) bool { return s.Program == lists.Program })
+	runs := func(program *stage.Program) bool {
+		return slices.ContainsFunc(reached, func(s *stage.Section) bool { return s.Program == program })
+	}
 	for _, s := range p.Stages() {
 		if !slices.Contains(reached, s) {
 			warnings = append(warnings, s.Remark("", "no mail reaches this stage; name it in another, or remove it"))
@@ -28,15 +31,20 @@ func doubts(p *stage.Pipeline) (warnings []config.Fault) {
 				}
 			}
 			switch {
-			case s.Program == bounce.Program && hasLists:
+			case s.Program == bounce.Program && runs(lists.Program):
 				misses(lists.Program, "no list learns of a copy that was refused")
 			case s.Program != bounce.Program && link.Kind == stage.Report:
 				misses(bounce.Program, "no sender is told of a failure")
 			}
 		}
 	}
-	if len(p.Ingress.ListDomains) > 0 && !hasLists {
+	if len(p.Ingress.ListDomains) > 0 && !runs(lists.Program) {
 		warnings = append(warnings, p.Section("pepsi-ingress").Remark("LIST_DOMAINS", "no mail reaches a stage that runs "+lists.Program.Name+", so no post reaches its list"))
+	}
+	if keys := p.Sections(config.DKIMPrefix); runs(sign.DKIM) && len(keys) == 0 {
+		warnings = append(warnings, p.Stage(p.Running(sign.DKIM.Name)[0]).Remark("", "there is no key to sign with; add a section ["+config.DKIMPrefix+"DOMAIN]"))
+	} else if !runs(sign.DKIM) && len(keys) > 0 {
+		warnings = append(warnings, keys[0].Remark("", "no mail reaches a stage that runs "+sign.DKIM.Name+", so none is signed"))
 	}
 	return warnings
 }

@@ -26,6 +26,8 @@ type Site struct {
 	Dispatch Dispatch
 	Lists    Lists
 	REST     REST
+
+	SigningDomains map[string]SigningDomain
 }
 
 // Admission is how large the queue may grow. A zero limit is none.
@@ -48,7 +50,7 @@ type Dispatch struct {
 
 // ReadSite declares and reads the shared sections. Ask Err for the faults.
 func ReadSite(f *File) *Site {
-	site := &Site{File: f, Ingress: readIngress(f), REST: readREST(f)}
+	site := &Site{File: f, Ingress: readIngress(f), REST: readREST(f), SigningDomains: readSigningDomains(f)}
 
 	s := f.Section("pepsi")
 	site.Database = Get(s, "DATABASE", "postgresql:///pepsi", connectionString)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"net"
 	"net/netip"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -87,6 +88,14 @@ func Size(text string) (int64, error) {
 		return 0, expected(text, "a size such as 50 MB or 1.5 GiB")
 	}
 	return int64(n), nil
+}
+
+// Path reads the name of a file or a directory.
+func Path(text string) (string, error) {
+	if !filepath.IsAbs(text) {
+		return "", fmt.Errorf("%#q depends on where Pepsi is started; write a path that begins with /", text)
+	}
+	return text, nil
 }
 
 // Domain reads a host or domain name, in canonical form.

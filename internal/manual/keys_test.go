@@ -26,6 +26,7 @@ func specimen() *config.File {
 ACCEPTED_DOMAINS = example.org
 [pepsi-ingress-listener-unix]
 [pepsi-stage-relay-to-smarthost-mta-any]
+[pepsi-dkim-example.org]
 [stage-unnamed]
 `
 	for _, program := range stages.All {
@@ -82,7 +83,7 @@ func (e entry) covers(s *config.Section) bool {
 	}
 	pattern, name := e.heading, cmp.Or(settings["PROGRAM"], ownProgram)
 	if strings.HasPrefix(pattern, "[") {
-		pattern, name = strings.Replace(strings.Trim(pattern, "[]"), "NAME", "*", 1), s.Name
+		pattern, name = strings.NewReplacer("NAME", "*", "DOMAIN", "*").Replace(strings.Trim(pattern, "[]")), s.Name
 	} else if !strings.HasPrefix(s.Name, "stage-") {
 		return false
 	}
@@ -111,7 +112,7 @@ func (e entry) fallback(t *testing.T, file *config.File) string {
 			"as in [pepsi]": values(file.Section("pepsi"))[e.key],
 		}[e.value], e.value)
 	}
-	return e.value
+	return strings.Replace(e.value, "DOMAIN", "example.org", 1)
 }
 
 func TestEveryKeyIsDescribedWithItsDefault(t *testing.T) {

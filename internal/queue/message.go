@@ -148,9 +148,12 @@ func NewContent(raw []byte) *Content {
 // IsSpliced reports whether the body is anything but the shared one.
 func (c *Content) IsSpliced() bool { return len(c.Prefix)+len(c.Suffix)+c.Skip+c.Trim > 0 }
 
+// Shared returns the part of the shared body that is in this one, given its bytes.
+func (c *Content) Shared(body []byte) []byte { return body[c.Skip : len(body)-c.Trim] }
+
 // Pieces returns the message as it is sent, given the bytes of the shared body.
 func (c *Content) Pieces(shared []byte) [][]byte {
-	return [][]byte{c.Header, []byte("\r\n"), c.Prefix, shared[c.Skip : len(shared)-c.Trim], c.Suffix}
+	return [][]byte{c.Header, []byte("\r\n"), c.Prefix, c.Shared(shared), c.Suffix}
 }
 
 // WholeBody returns the body in one piece, given the bytes of the shared one.

@@ -7,6 +7,7 @@ import (
 	_ "embed" // for the template
 	"errors"
 	"net"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -23,6 +24,7 @@ type options struct {
 	SMTP                 string
 	REST, RESTPassword   string
 	RelayHost, RelayPort string
+	Sign                 bool
 
 	empty     bool
 	overrides []override
@@ -47,6 +49,7 @@ func declare(flags *pflag.FlagSet) *options {
 		return nil
 	})
 	flags.StringVar(&o.REST, "rest", "", "serve the REST API at `ADDRESS`; port 0 is any free one")
+	flags.BoolVar(&o.Sign, "sign", false, "sign with an RSA key, whose DNS record goes into DIR/dkim.txt")
 	flags.BoolVar(&o.empty, "empty", false, "leave out the sample list")
 	flags.Func("set", "set `SECTION.KEY=VALUE` in the configuration", func(text string) error {
 		name, value, hasValue := strings.Cut(text, "=")
@@ -68,6 +71,19 @@ func (o options) Exit() string {
 		return "relay-to-smarthost"
 	}
 	return "relay-to-maildir"
+}
+
+// Tail names the first stage for the site's own mail.
+func (o options) Tail() string {
+	if o.Sign {
+		return "dkim-sign"
+	}
+	return "outbound"
+}
+
+// SigningDomains returns each served domain once.
+func (o options) SigningDomains() []string {
+	return slices.Compact(slices.Sorted(slices.Values(append([]string{"example.org"}, o.Domains...))))
 }
 
 //go:embed pepsi.conf.tmpl

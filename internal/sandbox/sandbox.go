@@ -29,7 +29,7 @@ import (
 func Setup(flags *pflag.FlagSet) cli.Run {
 	o := declare(flags)
 	return func(ctx context.Context, call *cli.Call) error {
-		s := &sandbox{options: *o, call: call, reshaped: slices.ContainsFunc([]string{"domain", "smtp", "relay", "rest", "set"}, flags.Changed)}
+		s := &sandbox{options: *o, call: call, reshaped: slices.ContainsFunc([]string{"domain", "smtp", "relay", "rest", "sign", "set"}, flags.Changed)}
 		if err := s.run(ctx); ctx.Err() == nil {
 			return err
 		}
@@ -136,6 +136,11 @@ func (s *sandbox) configure() error {
 			return err
 		}
 		if err := os.WriteFile(path, text, 0o600); err != nil { // it may hold a password
+			return err
+		}
+	}
+	if s.Sign {
+		if err := s.makeKey(); err != nil {
 			return err
 		}
 	}

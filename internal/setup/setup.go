@@ -23,6 +23,7 @@ var Program = cli.Program{
 		{Name: "init", Summary: "check, then create or migrate the schema", Setup: cli.NoOptions(checked(initialise))},
 		{Name: "explain", Args: "ADDRESS", Summary: "print the stages that mail to an address passes", Setup: cli.NoOptions(readable(explain))},
 		{Name: "graph", Summary: "print the stages as a Graphviz graph", Setup: cli.NoOptions(readable(graph))},
+		{Name: "keygen", Summary: "make the DKIM keys that are missing, and print their DNS records", Setup: keygen},
 		{Name: "sandbox", Summary: "run a whole site in one directory", Setup: sandbox.Setup},
 	},
 }

@@ -13,6 +13,7 @@ import (
 	"pepsi/internal/stage/lists"
 	"pepsi/internal/stage/relay"
 	"pepsi/internal/stage/route"
+	"pepsi/internal/stage/sign"
 )
 
 // All is every stage program. Each of them carries all the others, which is how it can fuse them.
@@ -26,6 +27,7 @@ var All = []*stage.Program{
 	listcommand.Program,
 	listbounce.Program,
 	hyperkitty.Program,
+	sign.DKIM,
 	relay.Smarthost,
 	relay.Internet,
 	relay.Maildir,

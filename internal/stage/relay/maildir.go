@@ -3,7 +3,6 @@ package relay
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,16 +31,9 @@ type mailboxes struct {
 }
 
 func newMailboxes(s *stage.Section) stage.Stage {
-	m := mailboxes{readExit(s), config.Get(s.Section, "DIRECTORY", "/var/lib/pepsi/mail", absolutePath)}
+	m := mailboxes{readExit(s), config.Get(s.Section, "DIRECTORY", "/var/lib/pepsi/mail", config.Path)}
 	s.Exit = "a Maildir in " + m.directory
 	return m
-}
-
-func absolutePath(text string) (string, error) {
-	if !filepath.IsAbs(text) {
-		return "", fmt.Errorf("%#q depends on where Pepsi is started; write a path that begins with /", text)
-	}
-	return text, nil
 }
 
 func (m mailboxes) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error) {

@@ -1,0 +1,57 @@
+package setup
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"pepsi/internal/cli"
+	"pepsi/internal/config"
+	"pepsi/internal/mail/dkim"
+)
+
+// keygen makes each key that the configuration names and the disk lacks, and prints the records of all.
+func keygen(flags *pflag.FlagSet) cli.Run {
+	algorithm := dkim.RSA
+	flags.Func("algorithm", "make keys of this `KIND`: rsa (the default) or ed25519", func(text string) error {
+		name, err := config.OneOf(string(dkim.RSA), string(dkim.Ed25519))(text)
+		algorithm = dkim.Algorithm(name)
+		return err
+	})
+	return func(_ context.Context, call *cli.Call) error {
+		site, err := call.Site()
+		if err != nil {
+			return err
+		}
+		if len(site.SigningDomains) == 0 {
+			return fmt.Errorf("%s names no key; add a section such as [%sexample.org] with SELECTORS = mail", site.Path, config.DKIMPrefix)
+		}
+		for _, name := range slices.Sorted(maps.Keys(site.SigningDomains)) {
+			domain := site.SigningDomains[name]
+			for _, selector := range domain.Selectors {
+				key, made, err := dkim.EnsureKey(domain.KeyPath(selector), algorithm)
+				if err != nil {
+					return err
+				}
+				if made {
+					fmt.Fprintln(call.Stdout, "; made", domain.KeyPath(selector))
+				}
+				fmt.Fprintln(call.Stdout, txtRecord(dkim.RecordName(name, selector), key.Record()))
+			}
+		}
+		return nil
+	}
+}
+
+// txtRecord words a record for a zone file, in which no string may pass 255 bytes.
+func txtRecord(name, text string) string {
+	var pieces []string
+	for piece := range slices.Chunk([]byte(text), 255) {
+		pieces = append(pieces, `"`+string(piece)+`"`)
+	}
+	return name + ". IN TXT " + strings.Join(pieces, " ")
+}
