@@ -1,10 +1,11 @@
 package template
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-
+	"iter"
 	"log/slog"
 	"maps"
 	"net/http"
@@ -26,8 +27,10 @@ import (
 const (
 	fetchTimeout = 10 * time.Second
 	maxFetched   = 400_000 // bytes
-	// A source that fails is tried again this soon, and mail that needs it waits for this long.
-	retryAfter, patience = 10 * time.Second, time.Hour
+	// patience is how long mail waits for a source that has never answered.
+	patience = time.Hour
+	// retryAfter is how soon that one is tried again, from the start of a try that may have timed out.
+	retryAfter = 3 * fetchTimeout
 )
 
 // A remote is a source with what has come from it, by URL. That is kept in the source's own row.
@@ -41,36 +44,55 @@ type remote struct {
 type fetched struct {
 	Text         *string   `json:"text"` // nil if the source has none, or has never answered
 	Until        time.Time `json:"until"`
-	FailingSince time.Time `json:"failing_since,omitzero"`
+	AwaitedUntil time.Time `json:"awaited_until,omitzero"` // zero once it has answered
 	Fault        string    `json:"fault,omitempty"`
 }
 
 func (s Set) url(r remote, language string) string {
-	values := Values{"language": language}
+	values := Values{"language": s.orOwn(language)}
 	if l := s.list; l != nil {
 		values["list_id"], values["listname"], values["domain_name"] = l.ID, l.PostingAddress(), l.Host
 	}
 	return Parse(r.URI).Fill(values)
 }
 
+// answers yields what is known from each of a template's sources, up to the first that has a text.
+func (s Set) answers(name Name, language string) iter.Seq2[remote, fetched] {
+	return func(yield func(remote, fetched) bool) {
+		for _, r := range s.remotes {
+			if r.Name != name {
+				continue
+			}
+			if f := r.Fetched[s.url(r, language)]; !yield(r, f) || f.Text != nil {
+				return
+			}
+		}
+	}
+}
+
 // IsReady reports whether [Set.Find] can answer without a [Fetcher]'s help.
 func (s Set) IsReady(name Name, language string) bool {
-	for _, r := range s.remotes {
-		if r.Name != name {
-			continue
-		}
-		f := r.Fetched[s.url(r, s.orOwn(language))]
-		if !f.Until.After(s.now) || s.mustWait(f) {
+	for _, f := range s.answers(name, language) {
+		if !f.Until.After(s.now) || f.AwaitedUntil.After(s.now) {
 			return false
-		} else if f.Text != nil {
-			break
 		}
 	}
 	return true
 }
 
-func (s Set) mustWait(f fetched) bool {
-	return f.Text == nil && !f.FailingSince.IsZero() && s.now.Sub(f.FailingSince) < patience
+// ErrAwaited says that a source has never answered, and that mail should wait for it.
+var ErrAwaited = errors.New("waiting for the template")
+
+// Awaited returns [ErrAwaited] during the first hour in which a source of those templates is out of order.
+func (s Set) Awaited(language string, names ...Name) error {
+	for _, name := range names {
+		for _, f := range s.answers(name, language) {
+			if f.AwaitedUntil.After(s.now) {
+				return fmt.Errorf("%w %s: %s", ErrAwaited, name, f.Fault)
+			}
+		}
+	}
+	return nil
 }
 
 // A Fetcher gets texts from their sources. It must not be used inside a transaction.
@@ -78,20 +100,26 @@ type Fetcher struct {
 	DB   database.Querier // where it caches them; nil for a dry run
 	Site *config.Site
 	Log  *slog.Logger
+
+	unreachable map[string]error // by host, so that one update spends one time-out on each
 }
 
-// Refresh returns the set with those templates up to date in a language.
-//
-// A source that has no text leaves it to the next. One that is out of order keeps its
-// last text. If it has never given one, that is an error, until it has lasted for an hour.
+// Refresh is [Fetcher.Update] for mail that needs those templates, and so ends with [Set.Awaited].
 func (f Fetcher) Refresh(ctx context.Context, s Set, language string, names ...Name) (Set, error) {
-	s.remotes = slices.Clone(s.remotes)
+	s, err := f.Update(ctx, s, language, names...)
+	return s, cmp.Or(err, s.Awaited(language, names...))
+}
+
+// Update returns the set with those templates up to date in a language.
+// A source that has no text leaves it to the next. One that is out of order keeps its last answer.
+func (f Fetcher) Update(ctx context.Context, s Set, language string, names ...Name) (Set, error) {
+	s.remotes, f.unreachable = slices.Clone(s.remotes), map[string]error{}
 	found := map[Name]bool{}
 	for i, r := range s.remotes {
 		if !slices.Contains(names, r.Name) || found[r.Name] {
 			continue
 		}
-		address := s.url(r, s.orOwn(language))
+		address := s.url(r, language)
 		entry := r.Fetched[address]
 		if !entry.Until.After(s.now) {
 			entry = f.fetch(ctx, r.Source, address, entry, s.now)
@@ -100,9 +128,6 @@ func (f Fetcher) Refresh(ctx context.Context, s Set, language string, names ...N
 			}
 			s.remotes[i].Fetched = maps.Clone(r.Fetched)
 			s.remotes[i].Fetched[address] = entry
-		}
-		if s.mustWait(entry) {
-			return s, fmt.Errorf("fetch the template %s: %s", r.Name, entry.Fault)
 		}
 		found[r.Name] = entry.Text != nil
 	}
@@ -134,10 +159,11 @@ func (f Fetcher) fetch(ctx context.Context, s Source, address string, last fetch
 		f.Log.Warn("a template's source is passed over", "template", s.Name, "reason", err)
 	default:
 		f.Log.Warn("a template's source cannot be read", "template", s.Name, "reason", err)
-		if fresh.Text, fresh.FailingSince, fresh.Fault = last.Text, last.FailingSince, database.Text(err.Error()); last.FailingSince.IsZero() {
-			fresh.FailingSince = now
+		fresh.Text, fresh.AwaitedUntil, fresh.Fault = last.Text, last.AwaitedUntil, database.Text(err.Error())
+		if isFirstTry := last.Until.IsZero(); isFirstTry {
+			fresh.AwaitedUntil = now.Add(patience)
 		}
-		if fresh.Text == nil && now.Sub(fresh.FailingSince) < patience {
+		if fresh.AwaitedUntil.After(now) {
 			fresh.Until = now.Add(retryAfter)
 		}
 	}
@@ -152,11 +178,15 @@ func (f Fetcher) read(ctx context.Context, s Source, address string) (string, er
 	if u.Scheme == "file" {
 		return f.readFile(u.Path)
 	}
+	if err := f.unreachable[u.Host]; err != nil {
+		return "", err
+	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return "", err
 	}
-	if request.Close = true; s.Username != "" {
+	request.Close = true // the client is not used again
+	if s.Username != "" {
 		request.SetBasicAuth(s.Username, s.Password)
 	}
 	answer, err := httpclient.New(f.Site.DNSServer, fetchTimeout).Do(request)
@@ -168,7 +198,8 @@ func (f Fetcher) read(ctx context.Context, s Source, address string) (string, er
 	case errors.Is(err, httpclient.ErrRedirects), errors.Is(err, httpclient.ErrTooLarge):
 		return "", err
 	case err != nil:
-		return "", fmt.Errorf("%w: %w", errOutOfOrder, err)
+		f.unreachable[u.Host] = fmt.Errorf("%w: %w", errOutOfOrder, err)
+		return "", f.unreachable[u.Host]
 	case answer.StatusCode >= http.StatusInternalServerError, answer.StatusCode == http.StatusTooManyRequests:
 		return "", fmt.Errorf("%w: %s answers %s", errOutOfOrder, u.Redacted(), answer.Status)
 	case answer.StatusCode != http.StatusOK:

@@ -132,12 +132,9 @@ func (s Set) orOwn(language string) string {
 // returns the text for a reader's language or else for the list's, or else the English one.
 func (s Set) Find(name Name, language string) Text {
 	language = s.orOwn(language)
-	for _, r := range s.remotes {
-		if r.Name != name {
-			continue
-		}
-		if text := r.Fetched[s.url(r, language)].Text; text != nil {
-			return Text{name, r.Level, language, *text}
+	for r, f := range s.answers(name, language) {
+		if f.Text != nil {
+			return Text{name, r.Level, language, *f.Text}
 		}
 	}
 	for _, wanted := range []string{language, s.orOwn(""), "en"} {

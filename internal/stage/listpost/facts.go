@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"pepsi/internal/list"
 	"pepsi/internal/list/digest"
 	"pepsi/internal/list/notice"
 	"pepsi/internal/list/posting"
-	"pepsi/internal/list/template"
 )
 
 // readFacts reads all that the rules and handlers need, but for the roster.
@@ -21,8 +19,7 @@ func (d *decision) readFacts(ctx context.Context) (err error) {
 		return err
 	}
 	d.writer.Hops = p.Hops
-	// The digest's are among them, since the post's commit may make one.
-	if err := d.fetch(ctx, "", slices.Concat(digest.Templates, []template.Name{template.Header, template.Footer})...); err != nil {
+	if err := d.fetchDecoration(ctx); err != nil {
 		return err
 	}
 	for _, m := range d.writer.Owners() {

@@ -96,9 +96,12 @@ func TestASourceWithNoUsableTextLeavesItToTheNext(t *testing.T) {
 	}
 }
 
-func TestAPostWaitsAnHourForASourceThatHasNeverAnswered(t *testing.T) {
+func TestAPostWaitsOneHourForAllSourcesThatHaveNeverAnswered(t *testing.T) {
 	s := listtest.New(t, "")
-	setSource(t, s, true, template.Source{Name: template.Footer, URI: serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })})
+	url := serve(t, outOfOrder)
+	setSource(t, s, true, template.Source{Name: template.Header, URI: url})
+	setSource(t, s, true, template.Source{Name: template.Footer, URI: url})
+	setSource(t, s, false, template.Source{Name: template.Footer, URI: url})
 	id := s.Inject(stagetest.Mail("list", "To: "+listtest.Dev+"\nSubject: hello\n\nbody", ann, listtest.Dev))
 	s.Step("list")
 	for range 2 {
@@ -107,4 +110,36 @@ func TestAPostWaitsAnHourForASourceThatHasNeverAnswered(t *testing.T) {
 		s.Skip(30 * time.Minute)
 	}
 	s.Settle().Expect(t, ann+": To unsubscribe")
+}
+
+func outOfOrder(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }
+
+func TestAPostDoesNotWaitForADigestsTemplate(t *testing.T) {
+	s := listtest.New(t, "")
+	setSource(t, s, true, template.Source{Name: template.Masthead, URI: serve(t, outOfOrder)})
+	s.Write(ann, listtest.Dev, "hello", "").Expect(t, ann+": To unsubscribe")
+}
+
+func TestASourceThatHadNoTextIsNotWaitedFor(t *testing.T) {
+	s := listtest.New(t, "")
+	var status atomic.Int32
+	setSource(t, s, true, template.Source{Name: template.Footer, URI: serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(int(status.Load())) })})
+	for _, answer := range []int32{http.StatusNotFound, http.StatusBadGateway} {
+		status.Store(answer)
+		s.Write(ann, listtest.Dev, "hello", "").Expect(t, ann+": To unsubscribe")
+		s.Skip(time.Hour)
+	}
+}
+
+func TestAServerThatGivesNoAnswerIsTriedOnceForAllItsTemplates(t *testing.T) {
+	s := listtest.New(t, "")
+	var tries atomic.Int32
+	url := serve(t, func(http.ResponseWriter, *http.Request) { tries.Add(1); panic(http.ErrAbortHandler) })
+	for _, name := range []template.Name{template.Masthead, template.DigestHeader, template.DigestFooter} {
+		setSource(t, s, true, template.Source{Name: name, URI: url + "/" + string(name)})
+	}
+	s.Write(ann, listtest.Dev, "hello", "").Expect(t, ann)
+	if tries.Load() != 1 {
+		t.Errorf("%d tries", tries.Load())
+	}
 }

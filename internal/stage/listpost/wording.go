@@ -1,9 +1,12 @@
 package listpost
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"pepsi/internal/list"
+	"pepsi/internal/list/digest"
 	"pepsi/internal/list/liststate"
 	"pepsi/internal/list/notice"
 	"pepsi/internal/list/template"
@@ -17,6 +20,14 @@ func (d *decision) fetch(ctx context.Context, language string, names ...template
 	d.writer.Templates, err = d.fetcher.Refresh(ctx, d.writer.Templates, language, names...)
 	d.post.Templates = d.writer.Templates
 	return err
+}
+
+// fetchDecoration also fetches the digest's templates, since the post's commit may make one, but does not wait for those.
+func (d *decision) fetchDecoration(ctx context.Context) error {
+	own := []template.Name{template.Header, template.Footer}
+	set, err := d.fetcher.Update(ctx, d.writer.Templates, "", slices.Concat(own, digest.Templates)...)
+	d.writer.Templates, d.post.Templates = set, set
+	return cmp.Or(err, set.Awaited("", own...))
 }
 
 // finishNotice words a notice that was made in a transaction, where its template could not be fetched.
