@@ -29,7 +29,7 @@ var forms = map[string]string{
 	"uris": welcome + "=file:///a&username=a&password=b", "{template}": welcome + "=file:///a",
 
 	"members":      "list_id=dev.lists.test&subscriber=x@x.test&display_name=&delivery_mode=&role=member" + vouched,
-	"members/find": "list_id=&subscriber=&fields=email", "/roster/member": "count=1&page=2", "/roster/owner": "emails=x@x.test",
+	"members/find": "list_id=dev.lists.test&subscriber=*&fields=email", "/roster/member": "count=1&page=2", "/roster/owner": "emails=x@x.test",
 	"{member}": "address=anne@example.org&moderation_action=", "/preferences": "preferred_language=de&delivery_mode=regular",
 
 	"bans": "email=spam@x.test", "/held/{id}": "action=reject&comment=", "/requests": "token_owner=moderator", "{token}": "action=reject&reason=",
@@ -78,7 +78,7 @@ func TestNoOneValueIsTheServersFault(t *testing.T) {
 	s := newSite(t)
 	known := s.furnish()
 	for _, route := range rest.Routes() {
-		if strings.HasPrefix(route, http.MethodPut) { // it has the handler of PATCH
+		if strings.HasPrefix(route, http.MethodPut) && !strings.HasSuffix(route, "/user") { // it has the handler of PATCH
 			continue
 		}
 		form, changed := formFor(route), false

@@ -120,17 +120,20 @@ func TestHyperKittyIsAnArchiverIfAStageRunsIt(t *testing.T) {
 	s.shows(archivers, "hyperkitty", "false")
 }
 
+// collect gives dev a post for its next digest.
+func (s *site) collect() {
+	s.Helper()
+	_, err := s.db.Exec(s.Context(), `
+		INSERT INTO pepsi.kept_post (list_key, archived, awaits_digest, message_id_hash, message) VALUES ($1, false, true, '', $2)`,
+		s.dev().Key, []byte("Subject: news\r\n\r\ntext\r\n"))
+	s.check(err)
+}
+
 func TestDigestsAreBumpedAndSent(t *testing.T) {
 	const digest = dev + "/digest"
 	s := newSite(t)
 	s.subscribe("anne@example.org&delivery_mode=mime_digests&send_welcome_message=no")
-	collect := func() {
-		_, err := s.db.Exec(t.Context(), `
-			INSERT INTO pepsi.kept_post (list_key, archived, awaits_digest, message_id_hash, message) VALUES ($1, false, true, '', $2)`,
-			s.dev().Key, []byte("Subject: news\r\n\r\ntext\r\n"))
-		s.check(err)
-	}
-	collect()
+	s.collect()
 	s.want(200, "POST "+digest, "")
 	s.want(400, "POST "+digest, "send=yes&periodic=yes")
 	s.want(202, "POST "+digest, "bump=yes")
@@ -138,7 +141,7 @@ func TestDigestsAreBumpedAndSent(t *testing.T) {
 	s.want(202, "POST "+digest, "periodic=yes")
 	s.shows(digest, "volume next_digest_number", "1 3")
 
-	collect()
+	s.collect()
 	s.want(204, "PATCH "+dev+"/config", "digest_send_periodic=no")
 	s.want(202, "POST "+digest, "periodic=yes")
 	s.equal("issues", s.queued(`text LIKE '%news%'`), "true")

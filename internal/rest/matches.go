@@ -93,8 +93,8 @@ func getMatch(r *request, m listMatch) (reply, error) {
 
 func changeMatch(r *request, old listMatch) (reply, error) {
 	header, pattern := writable(r.form, "header", text), writable(r.form, "pattern", text)
-	chain, tag := writable(r.form, "action", text), writable(r.form, "tag", text)
-	position := writable(r.form, "position", config.AtLeast(0))
+	chain, tag := parameter(r.form, "action", false, text), parameter(r.form, "tag", false, text)
+	position := parameter(r.form, "position", false, config.AtLeast(0))
 	if err := r.form.check(); err != nil {
 		return reply{}, err
 	}

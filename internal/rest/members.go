@@ -82,8 +82,10 @@ func findMembers(r *request) (reply, error) {
 	if listID != "" {
 		search.List, err = list.Get(r.ctx, r.tx, listID)
 	}
+	// A script's unset variable must not widen its search.
+	isBlank := func(name string) bool { return slices.Contains(r.form.values[name], "") }
 	switch {
-	case errors.Is(err, list.ErrNotFound), err == nil && search == list.MemberSearch{}:
+	case errors.Is(err, list.ErrNotFound), isBlank("list_id"), isBlank("subscriber"), err == nil && search == list.MemberSearch{}:
 		return memberCollection(r, inMemory[list.Membership]{})
 	case err != nil:
 		return reply{}, err

@@ -177,3 +177,10 @@ func TestPreferencesAreLayered(t *testing.T) {
 	s.refuses(400, "Missing Parameter: delivery_mode, ", "PUT "+levels[0], "acknowledge_posts=no")
 	s.shows("system/preferences", "hide_address receive_list_copy delivery_status", "true true enabled")
 }
+
+func TestABlankCriterionFindsNobody(t *testing.T) {
+	s := newSite(t)
+	s.subscribe("anne@example.org")
+	s.size("members/find?list_id=dev.lists.test&subscriber=", 0)
+	s.size("members/find?list_id=&subscriber=anne@example.org", 0)
+}

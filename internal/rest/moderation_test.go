@@ -71,3 +71,11 @@ func TestHeldPosts(t *testing.T) {
 	s.want(204, "POST "+dev+"/held/3", "action=reject&comment=Off+topic")
 	s.equal("which queued rows have the comment", s.queued(`state::text LIKE '%Off topic%'`), "false; true")
 }
+
+func TestPuttingAHeaderMatchNeedsOnlyItsHeaderAndPattern(t *testing.T) {
+	s := newSite(t)
+	match := s.create(dev+"/header-matches", "header=subject&pattern=old&action=hold&tag=spam")
+	s.refuses(400, "Missing Parameter: pattern", "PUT "+match, "header=subject")
+	s.want(204, "PUT "+match, "header=subject&pattern=new")
+	s.shows(match, "pattern action tag position", "new hold spam 0")
+}

@@ -13,6 +13,7 @@ import (
 	"pepsi/internal/list/held"
 	"pepsi/internal/list/liststate"
 	"pepsi/internal/list/subscribe"
+	"pepsi/internal/list/template"
 )
 
 // A problem is an error as the client sees it. Where Mailman has a text for one, it is kept: clients compare them.
@@ -83,7 +84,7 @@ func explain(err error) problem {
 		return problem{http.StatusBadRequest, "A value in the request cannot be stored"}
 	case lostRace(err):
 		return problem{http.StatusConflict, "Another request changed this at the same time; try again"}
-	case errors.Is(err, liststate.ErrNoStage):
+	case errors.Is(err, liststate.ErrNoStage), errors.Is(err, template.ErrAwaited):
 		return problem{http.StatusServiceUnavailable, err.Error()}
 	case database.IsOutage(err):
 		return problem{http.StatusServiceUnavailable, "The database is not available; try again later"}

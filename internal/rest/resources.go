@@ -5,9 +5,11 @@ import "pepsi/internal/list"
 // A handler answers one method on one resource.
 type handler func(*request) (reply, error)
 
-// methods are a resource's handlers. The one for PATCH also takes PUT, which needs every parameter that is [writable].
+// methods are a resource's handlers. Without one for PUT, that goes to PATCH's, and needs every parameter that is [writable].
 type methods struct {
-	get, post, patch, delete handler
+	get, post, patch, put, delete handler
+
+	beforePost func(*request) error // what must not be done in a transaction
 
 	since31 bool // the old version lacks it
 	onQueue bool // its handlers get no transaction, as package queue makes its own
@@ -53,7 +55,7 @@ func resources() map[string]methods {
 		"lists/{list}/config":        {get: on(theList, getConfig), patch: on(theList, changeConfig)},
 		"lists/{list}/config/{name}": {get: on(theAttribute, getAttribute), patch: on(theAttribute, changeAttribute), delete: on(theAttribute, clearAttribute)},
 		"lists/{list}/archivers":     {get: on(theList, getArchivers), patch: on(theList, switchArchivers)},
-		"lists/{list}/digest":        {get: on(theList, getDigest), post: on(theList, makeDigest)},
+		"lists/{list}/digest":        {get: on(theList, getDigest), post: on(theList, makeDigest), beforePost: prepareDigest},
 
 		"lists/{list}/held":       {get: on(theList, getHeldPosts)},
 		"lists/{list}/held/count": {get: on(theList, countHeldPosts)},
@@ -90,7 +92,7 @@ func resources() map[string]methods {
 		"addresses/{email}/unverify":    {post: on(theAddress, setVerified(false))},
 		"addresses/{email}/memberships": {get: on(theAddress, getMemberships)},
 		"addresses/{email}/preferences": preferencesOf(theAddress, (*request).addressLink),
-		"addresses/{email}/user":        {get: on(theAddress, getAddressUser), post: on(theAddress, linkUser), patch: on(theAddress, relinkUser), delete: on(theAddress, unlinkUser)},
+		"addresses/{email}/user":        {get: on(theAddress, getAddressUser), post: on(theAddress, linkUser), put: on(theAddress, relinkUser), delete: on(theAddress, unlinkUser)},
 	}
 	member := func(path string, find func(*request) (list.Membership, error)) {
 		all[path] = methods{get: on(find, getMember), patch: on(find, changeMember), delete: on(find, removeMember)}

@@ -33,7 +33,8 @@ type request struct {
 	*http.Request
 	ctx     context.Context
 	tx      pgx.Tx
-	db      *pgxpool.Pool // in the place of tx, for a resource that is on the queue
+	db      *pgxpool.Pool // only for what runs outside a transaction
+	log     *slog.Logger
 	site    *config.Site
 	version string
 	form    *form
@@ -55,7 +56,10 @@ func Handler(site *config.Site, db *pgxpool.Pool, log *slog.Logger) http.Handler
 
 func (m methods) byName() map[string]handler {
 	named := map[string]handler{
-		http.MethodGet: m.get, http.MethodPost: m.post, http.MethodPatch: m.patch, http.MethodPut: m.patch, http.MethodDelete: m.delete,
+		http.MethodGet: m.get, http.MethodPost: m.post, http.MethodPatch: m.patch, http.MethodPut: m.put, http.MethodDelete: m.delete,
+	}
+	if m.put == nil {
+		named[http.MethodPut] = m.patch
 	}
 	maps.DeleteFunc(named, func(_ string, h handler) bool { return h == nil })
 	return named
@@ -75,7 +79,7 @@ func (s *server) serve(version string, resource methods) http.HandlerFunc {
 			w.Header().Set("Allow", strings.Join(slices.Sorted(maps.Keys(handlers)), ", "))
 			err = problemFor(http.StatusMethodNotAllowed)
 		default:
-			err = s.answer(out, &request{Request: r, ctx: r.Context(), site: s.site, version: version}, handle, resource.onQueue)
+			err = s.answer(out, &request{Request: r, ctx: r.Context(), db: s.db, log: s.log, site: s.site, version: version}, handle, resource)
 		}
 		if err != nil {
 			s.fail(out, r, err)
@@ -92,10 +96,15 @@ func (s *server) admits(r *http.Request) bool {
 	return subtle.ConstantTimeCompare(given[:], wanted[:]) == 1 && password != ""
 }
 
-func (s *server) answer(out *response, r *request, handle handler, onQueue bool) (err error) {
+func (s *server) answer(out *response, r *request, handle handler, resource methods) (err error) {
 	// The whole request is here before it takes a connection to the database.
 	if r.form, err = readForm(out.w, r.Request); err != nil {
 		return err
+	}
+	if r.Method == http.MethodPost && resource.beforePost != nil {
+		if err := resource.beforePost(r); err != nil {
+			return err
+		}
 	}
 	run := func(tx pgx.Tx) error {
 		r.tx = tx
@@ -106,8 +115,7 @@ func (s *server) answer(out *response, r *request, handle handler, onQueue bool)
 		return out.prepare(reply)
 	}
 	switch {
-	case onQueue:
-		r.db = s.db
+	case resource.onQueue:
 		err = run(nil)
 	case r.Method == http.MethodGet: // so that a collection agrees with its size
 		err = pgx.BeginTxFunc(r.ctx, s.db, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, run)

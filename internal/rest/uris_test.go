@@ -1,6 +1,9 @@
 package rest_test
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"testing"
 
@@ -68,4 +71,27 @@ func TestVersion30HasSomeURIsAsAttributes(t *testing.T) {
 
 	s.shows(dev+"/config", "footer_uri", "-")
 	s.refuses(400, "Unknown attribute: footer_uri", "PATCH "+dev+"/config", "footer_uri=")
+}
+
+func TestADigestsTemplatesAreFetchedBeforeItsTransaction(t *testing.T) {
+	const masthead = "list:member:digest:masthead"
+	s := newSite(t)
+	source := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/down" {
+			w.WriteHeader(http.StatusBadGateway)
+		}
+		fmt.Fprintf(w, "fetched with %d connections in use", s.db.Stat().AcquiredConns())
+	}))
+	defer source.Close()
+	s.subscribe("anne@example.org&delivery_mode=mime_digests&send_welcome_message=no")
+	s.collect()
+
+	s.want(204, "PATCH "+dev+"/uris", masthead+"="+source.URL+"/down")
+	s.refuses(503, "waiting for the template "+masthead, "POST "+dev+"/digest", "bump=yes&send=yes")
+	s.shows(dev+"/digest", "volume next_digest_number", "1 1")
+	s.want(202, "POST "+dev+"/digest", "bump=yes")
+
+	s.want(204, "PATCH "+dev+"/uris", masthead+"="+source.URL+"/up")
+	s.want(202, "POST "+dev+"/digest", "send=yes")
+	s.equal("issues", s.queued(`text LIKE '%fetched with 0 connections in use%'`), "true")
 }

@@ -58,6 +58,7 @@ func TestAddresses(t *testing.T) {
 	s.want(403, "POST "+addr+"/user", "auto_create=false")
 	second := s.create(addr+"/user", "display_name=Second")
 	s.shows(addr+"/user", "self_link display_name", second+" Second")
+	s.want(405, "PATCH "+addr+"/user", "")
 	s.want(200, "PUT "+addr+"/user", "user_id="+s.get(first, "user_id"))
 	s.shows(addr, "user", first)
 
