@@ -7,7 +7,7 @@ package hyperkitty
 import (
 	"bytes"
 	"context"
-	"errors"
+	"encoding/json"
 	"fmt"
 	"mime/multipart"
 	"net/http"
@@ -83,21 +83,29 @@ func (a *Archiver) Step(ctx context.Context, job *stage.Job) (queue.Outcome, err
 		err = fmt.Errorf("reach HyperKitty: %w", err)
 		a.outage.Store(&outage{err, time.Now().Add(time.Second)})
 		return queue.Outcome{}, err
-	case status == http.StatusOK:
+	case status == http.StatusOK && said.URL != "":
 		job.Log.Info("archived", "list", job.To[0], "message_id", header.Get("Message-ID"))
 		return queue.Divide(job.Finish()), nil
-	case status == http.StatusBadRequest && bytes.Contains(said, []byte(`"error"`)):
-		return queue.Divide(job.Fail(fmt.Sprintf("HyperKitty refuses the post: %.300s", said))), nil
+	case status == http.StatusBadRequest && said.Error != "":
+		return queue.Divide(job.Fail(fmt.Sprintf("HyperKitty refuses the post: %.300s", said.Error))), nil
 	}
-	return queue.Outcome{}, errors.New("HyperKitty answers " + fmt.Sprint(status, " ", http.StatusText(status)) + advice[status])
+	return queue.Outcome{}, fmt.Errorf("HyperKitty answers %d %s%s", status, http.StatusText(status), advice[status])
+}
+
+// A verdict is HyperKitty's own answer. Any other page that the web server sends leaves it empty.
+type verdict struct {
+	URL   string `json:"url"` // of the post, now that it is archived
+	Error string `json:"error"`
 }
 
 var advice = map[int]string{
-	http.StatusBadRequest:       "; is the host of URL in its ALLOWED_HOSTS?",
-	http.StatusUnauthorized:     "; API_KEY must be its MAILMAN_ARCHIVER_KEY",
-	http.StatusForbidden:        "; add this host to its MAILMAN_ARCHIVER_FROM",
-	http.StatusNotFound:         "; URL must be where api/mailman/archive is found",
-	http.StatusMovedPermanently: "; set URL to where it has moved",
+	http.StatusOK:                    ", but not with the post's address; URL must be where api/mailman/archive is found",
+	http.StatusRequestEntityTooLarge: "; raise its web server's limit on a request's size",
+	http.StatusBadRequest:            "; is the host of URL in its ALLOWED_HOSTS?",
+	http.StatusUnauthorized:          "; API_KEY must be its MAILMAN_ARCHIVER_KEY",
+	http.StatusForbidden:             "; add this host to its MAILMAN_ARCHIVER_FROM",
+	http.StatusNotFound:              "; URL must be where api/mailman/archive is found",
+	http.StatusMovedPermanently:      "; set URL to where it has moved",
 }
 
 // correctDate keeps a sender's wrong clock from putting a post in the wrong month.
@@ -112,7 +120,7 @@ func correctDate(h *message.Header, arrived time.Time) {
 	h.Set("Date", arrived.Format(time.RFC1123Z))
 }
 
-func (a *Archiver) post(ctx context.Context, postingAddress string, raw []byte) (status int, said []byte, err error) {
+func (a *Archiver) post(ctx context.Context, postingAddress string, raw []byte) (status int, said verdict, err error) {
 	var form bytes.Buffer // which cannot fail
 	w := multipart.NewWriter(&form)
 	_ = w.WriteField("mlist", postingAddress)
@@ -122,14 +130,16 @@ func (a *Archiver) post(ctx context.Context, postingAddress string, raw []byte) 
 
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, a.url+"/api/mailman/archive", &form)
 	if err != nil {
-		return 0, nil, err
+		return 0, said, err
 	}
 	request.Header.Set("Content-Type", w.FormDataContentType())
 	request.Header.Set("Authorization", "Token "+a.key)
 	answer, err := a.client.Do(request)
 	if err != nil {
-		return 0, nil, err
+		return 0, said, err
 	}
-	said, _ = httpclient.ReadAll(answer.Body, 1<<16) // the status is the verdict
+	if body, err := httpclient.ReadAll(answer.Body, 1<<16); err == nil {
+		_ = json.Unmarshal(body, &said)
+	}
 	return answer.StatusCode, said, nil
 }

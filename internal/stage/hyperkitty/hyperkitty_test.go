@@ -21,7 +21,7 @@ func TestMain(m *testing.M) { testdb.Main(m) }
 
 const dev, ann = listtest.Dev, listtest.Ann
 
-// A site has a HyperKitty that answers with status, and keeps what it takes.
+// A site has a HyperKitty that keeps what it takes. With a status, it takes nothing.
 type site struct {
 	*listtest.Site
 	status atomic.Int32
@@ -30,20 +30,20 @@ type site struct {
 
 func newSite(t *testing.T) *site {
 	s := &site{Site: listtest.New(t, ""), posts: make(chan string, 10)}
-	s.status.Store(http.StatusOK)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		file, _, err := r.FormFile("message")
 		if err != nil || r.URL.Path != "/hk/api/mailman/archive" || r.Header.Get("Authorization") != "Token key" || r.FormValue("mlist") != dev {
 			t.Errorf("%v: %+v", err, r)
 			return
 		}
-		if status := int(s.status.Load()); status != http.StatusOK {
+		if status := int(s.status.Load()); status != 0 {
 			w.Header().Set("Location", "/login")
 			http.Error(w, `{"error": "no"}`, status)
 			return
 		}
 		text, _ := io.ReadAll(file)
 		s.posts <- string(text)
+		fmt.Fprint(w, `{"url": "https://lists.test/archives/post"}`)
 	}))
 	t.Cleanup(server.Close)
 	text, err := os.ReadFile(s.Path)
@@ -93,7 +93,7 @@ func TestWhileItIsDownMembersGetThePostAndItsRowWaits(t *testing.T) {
 	for _, c := range []struct {
 		status      int32
 		row, reason string
-	}{{503, "paused", "503"}, {302, "paused", "302"}, {401, "paused", "API_KEY"}, {400, "failed", "refuses"}} {
+	}{{200, "paused", "URL must"}, {503, "paused", "503"}, {302, "paused", "302"}, {401, "paused", "API_KEY"}, {400, "failed", "refuses"}} {
 		s.status.Store(c.status)
 		s.Work(hyperkitty.Program, s.Claim(s.Only("archive").ID))
 		if s.Expect("archive "+c.row+" "+dev, "out pending "+ann); !strings.Contains(s.Only("archive").LastError, c.reason) {
