@@ -33,7 +33,7 @@ func readLists(f *File) Lists {
 		DigestTime:           Get(s, "DIGEST_TIME", "12:00", timeOfDay),
 
 		TemplateCacheTime: Get(s, "TEMPLATE_CACHE_TIME", "5 m", Duration),
-		TemplateDirectory: Get(s, "TEMPLATE_DIRECTORY", "", Text),
+		TemplateDirectory: Get(s, "TEMPLATE_DIRECTORY", "", Path),
 	}
 }
 

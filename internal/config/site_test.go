@@ -42,6 +42,11 @@ func TestTheDNSServerIsAnAddressOrNone(t *testing.T) {
 		"pepsi.conf:2: [pepsi] DNS_SERVER: `dns.test` will not do; write an IP address, with a port if it is not 53, or none")
 }
 
+func TestTheTemplateDirectoryIsAbsolute(t *testing.T) {
+	expectFaults(t, "[pepsi-list]\nTEMPLATE_DIRECTORY = templates",
+		"pepsi.conf:2: [pepsi-list] TEMPLATE_DIRECTORY: `templates` depends on where Pepsi is started; write a path that begins with /")
+}
+
 func TestAWrongDatabaseIsRefusedWithAFixAndWithoutItsPassword(t *testing.T) {
 	for _, text := range []string{"pepsi", "postgresql://ann:secret@db.test:port/pepsi", "password=secret pool_max_conns=many"} {
 		err := read("[pepsi]\nDATABASE = " + text).Err()
