@@ -1,6 +1,7 @@
 package listcmd
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"pepsi/internal/cli"
 	"pepsi/internal/list"
 	"pepsi/internal/list/archive"
+	"pepsi/internal/mail/mbox"
 )
 
 // mboxMemory is where the collector starts to hurry. Left alone, it lets the garbage of large posts double the heap.
@@ -27,16 +29,16 @@ func importMbox(flags *pflag.FlagSet) cli.Run {
 			in.Warnf("archive_policy is never, so no new post will follow these")
 		}
 		path := in.Args[1]
-		file, err := in.open(ctx, path)
+		if _, ok := regularSize(path); ok { // a pipe cannot be read twice
+			if err := in.checkGzip(ctx, path); err != nil {
+				return unchanged(err)
+			}
+		}
+		input, err := in.openMetered(ctx, path, "MiB read")
 		if err != nil {
 			return err
 		}
-		defer file.Close()
-		total := -1 // unknown
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			total = int(info.Size()>>20) + 1
-		}
-		input := &meter{Reader: file, onMiB: func(done int) { in.report.Progress("MiB read", done, total) }}
+		defer input.Close()
 
 		defer debug.SetMemoryLimit(debug.SetMemoryLimit(mboxMemory))
 		job := archive.Import{List: l, MaxMessageSize: in.site.Ingress.MaxMessageSize, DryRun: in.dryRun, Report: &in.report}
@@ -51,16 +53,50 @@ func importMbox(flags *pflag.FlagSet) cli.Run {
 	})
 }
 
+// checkGzip keeps garbled posts out of the archive, where they would stand for those of a sound copy.
+func (in *importing) checkGzip(ctx context.Context, path string) error {
+	input, err := in.openMetered(ctx, path, "MiB checked")
+	if err != nil {
+		return err
+	}
+	defer input.Close()
+	if err := mbox.CheckGzip(input); err != nil {
+		return cmp.Or(context.Cause(ctx), fmt.Errorf("%s is damaged or cut short: %w; fetch it again, or import what zcat makes of it", path, err))
+	}
+	return nil
+}
+
+// openMetered is [session.open] with a report of progress.
+func (in *importing) openMetered(ctx context.Context, path, task string) (io.ReadCloser, error) {
+	file, err := in.open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	total := -1 // unknown
+	if size, ok := regularSize(path); ok {
+		total = int(size>>20) + 1
+	}
+	return &meter{ReadCloser: file, onMiB: func(done int) { in.report.Progress(task, done, total) }}, nil
+}
+
+func regularSize(path string) (size int64, isRegular bool) {
+	info, err := os.Stat(path)
+	if path == "-" || err != nil {
+		return 0, false
+	}
+	return info.Size(), info.Mode().IsRegular()
+}
+
 // A meter tells of each mebibyte that has been read.
 type meter struct {
-	io.Reader
+	io.ReadCloser
 	onMiB func(done int)
 	bytes int64
 }
 
 func (m *meter) Read(p []byte) (int, error) {
 	before := m.bytes >> 20
-	n, err := m.Reader.Read(p)
+	n, err := m.ReadCloser.Read(p)
 	if m.bytes += int64(n); m.bytes>>20 > before {
 		m.onMiB(int(m.bytes >> 20))
 	}

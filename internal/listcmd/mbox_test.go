@@ -115,19 +115,31 @@ func TestBadMboxes(t *testing.T) {
 	s.complains(1, "it is not an mbox", "import", "mbox", dev, s.file("dev.mbox", "<html>\n"))
 	s.complains(1, "pepsi-list lists", "import", "mbox", "other@lists.test", s.file("dev.mbox", ""))
 
-	var zipped strings.Builder
-	w := gzip.NewWriter(&zipped)
-	fmt.Fprint(w, mboxEntry("a@x", "one"), mboxEntry("b@x", "two"))
-	w.Close()
-	s.complains(1, "cannot read on from message 2, at line 7: unexpected EOF\npepsi-list: posts added until then: 1",
-		"import", "mbox", dev, s.file("dev.mbox.gz", zipped.String()[:zipped.Len()-4]))
-	s.importsMbox(1, 1, s.file("dev.mbox.gz", zipped.String()))
-
 	s.config = s.file("pepsi.conf", "[pepsi]\nDATABASE = "+s.database+"\n[pepsi-ingress]\nACCEPTED_DOMAINS = lists.test\nMAX_MESSAGE_SIZE = 1 MB\n")
 	warnings := s.importsMbox(1, 0, s.file("dev.mbox", mboxEntry("c@x", strings.Repeat("x", 2<<20))+mboxEntry("d@x", "four")))
 	if !strings.Contains(warnings, "message 1, at line 1: it is larger than MAX_MESSAGE_SIZE") {
 		t.Errorf("warns %q", warnings)
 	}
+}
+
+func TestADamagedGzipLeavesNoGarbledPost(t *testing.T) {
+	s := newSite(t)
+	var zipped strings.Builder
+	w, _ := gzip.NewWriterLevel(&zipped, gzip.NoCompression)
+	fmt.Fprint(w, mboxEntry("a@x", "one"), mboxEntry("b@x", "two"))
+	w.Close()
+	sound := zipped.String()
+	cut := sound[:len(sound)-4]
+	for _, damaged := range []string{strings.Replace(sound, "one", "owe", 1), cut, sound[:5]} {
+		s.complains(1, "dev.mbox.gz is damaged or cut short", "import", "mbox", dev, s.file("dev.mbox.gz", damaged))
+	}
+	if posts := s.archive(); len(posts) > 0 {
+		t.Fatalf("the archive has %s", posts)
+	}
+
+	s.stdin = cut
+	s.complains(1, "cannot read on from message 2, at line 7: unexpected EOF\npepsi-list: posts added until then: 1", "import", "mbox", dev, "-")
+	s.importsMbox(1, 1, s.file("dev.mbox.gz", sound))
 }
 
 func TestATerminalSeesTheProgressOfAnMbox(t *testing.T) {

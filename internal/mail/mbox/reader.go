@@ -8,7 +8,6 @@ package mbox
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"io"
 	"slices"
@@ -44,17 +43,11 @@ const window = 64 << 10
 
 // NewReader reads up to the first message. It will skip over those of more than maxSize bytes.
 func NewReader(input io.Reader, maxSize int) (*Reader, error) {
-	r := &Reader{in: bufio.NewReaderSize(input, window), maxSize: maxSize}
-	for range 2 { // web servers compress pipermail's .txt.gz once more
-		if magic, _ := r.in.Peek(2); string(magic) != "\x1f\x8b" { // an error comes again with the next read
-			break
-		}
-		plain, err := gzip.NewReader(r.in)
-		if err != nil {
-			return nil, err
-		}
-		r.in = bufio.NewReaderSize(plain, window)
+	in, _, err := gunzip(input)
+	if err != nil {
+		return nil, err
 	}
+	r := &Reader{in: in, maxSize: maxSize}
 	for {
 		line, err := r.in.ReadSlice('\n')
 		line = bytes.TrimPrefix(line, []byte("\uFEFF"))
