@@ -145,7 +145,8 @@ func TestAFileThatIsNoExportIsRefused(t *testing.T) {
 		`{"pepsi_export": 2}`: "version 2",
 		`{"pepsi_export": 1, "lists": [{"posting_address": "no list"}]}`: "no list could be made",
 		strings.Replace(whole, `"bans"`, `"bands"`, 1):                   `unknown field "bands"`,
-		strings.Replace(whole, `"volume": 4`, `"volume": "4"`, 1):        "volume",
+		`{"pepsi_export": 1, "lists": [` + "\n" + `{"volume": "4"}]}`:    "line 2: volume cannot take this string",
+		`{"pepsi_export": 1, "lists": [{"created_at": "2026/01/05"}]}`:   `"2026/01/05" is not a time such as`,
 		strings.Replace(whole, `"user_id": "`, `"user_id": "x`, 1):       "32 hexadecimal digits",
 	} {
 		s.stdin = text

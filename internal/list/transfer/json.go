@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
+	"time"
 )
 
 // version rises when an older Pepsi could not read the format.
@@ -31,10 +33,11 @@ func (s *Site) WriteJSON(out io.Writer) error {
 // ReadJSON reads what [Site.WriteJSON] writes. A key that it does not know is an error, lest it be lost unnoticed.
 func ReadJSON(data []byte) (*Site, error) {
 	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	lineAt := func(offset int64) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
 	var h heading
 	err := json.Unmarshal(data, &h)
 	if broken, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, fmt.Errorf("line %d: it is not JSON: %w", 1+bytes.Count(data[:broken.Offset], []byte("\n")), err)
+		return nil, fmt.Errorf("line %d: it is not JSON: %w", lineAt(broken.Offset), err)
 	}
 	switch {
 	case err != nil || h.Version < 1:
@@ -45,5 +48,12 @@ func ReadJSON(data []byte) (*Site, error) {
 	whole := document{Site: new(Site)}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	return whole.Site, decoder.Decode(&whole)
+	err = decoder.Decode(&whole)
+	if misfit, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		key := misfit.Field[strings.LastIndex(misfit.Field, ".")+1:] // the path has the names of Go's types
+		return nil, fmt.Errorf("line %d: %s cannot take this %s", lineAt(misfit.Offset), key, misfit.Value)
+	} else if bad, ok := errors.AsType[*time.ParseError](err); ok {
+		return nil, fmt.Errorf("%.40q is not a time such as 2026-01-05T09:00:00Z", bad.Value)
+	}
+	return whole.Site, err
 }
