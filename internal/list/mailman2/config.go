@@ -20,6 +20,7 @@ type config struct {
 }
 
 // charsets are those in which 2.1 has kept each language's texts, apart from Latin-1 and UTF-8.
+// Later releases have ro and ru in UTF-8, which is tried first.
 var charsets = map[string]string{
 	"cs": "iso-8859-2", "hr": "iso-8859-2", "hu": "iso-8859-2", "pl": "iso-8859-2", "ro": "iso-8859-2", "sl": "iso-8859-2",
 	"el": "iso-8859-7", "tr": "iso-8859-9", "lt": "iso-8859-13", "et": "iso-8859-15", "eu": "iso-8859-15", "ia": "iso-8859-15",
