@@ -9,19 +9,8 @@ import (
 
 const crlf = "\r\n"
 
-// A canon is the form in which text is hashed (RFC 6376 3.4).
-type canon string
-
-const (
-	simple  canon = "simple"
-	relaxed canon = "relaxed" // survives refolding, and changes to blanks
-)
-
-// appendField appends a field without its line end.
-func (c canon) appendField(out []byte, raw string) []byte {
-	if c == simple {
-		return append(out, strings.TrimSuffix(raw, crlf)...)
-	}
+// appendField appends a field in the relaxed form (RFC 6376 3.4.2), without its line end.
+func appendField(out []byte, raw string) []byte {
 	name, value, _ := strings.Cut(raw, ":")
 	out = append(append(out, strings.ToLower(trim(name))...), ':')
 	return appendSqueezed(out, trim(value))
@@ -47,17 +36,16 @@ func appendSqueezed[T string | []byte](out []byte, text T) []byte {
 	return out
 }
 
-// A BodyHasher hashes a body that comes in pieces, which may end anywhere. Lines end in CRLF.
+// A BodyHasher hashes a body in the relaxed form (RFC 6376 3.4.4). Its lines end in CRLF,
+// and the pieces in which it comes may end anywhere.
 type BodyHasher struct {
-	canon   canon
 	hash    hash.Hash
-	begun   bool   // a line has been hashed
 	empty   int    // lines that count only if text follows
 	partial []byte // a line whose end is yet to come
 }
 
 // NewBodyHasher returns a hasher for the signatures that this package makes.
-func NewBodyHasher() *BodyHasher { return &BodyHasher{canon: relaxed, hash: sha256.New()} }
+func NewBodyHasher() *BodyHasher { return &BodyHasher{hash: sha256.New()} }
 
 // Add takes the next pieces, and returns the hasher.
 func (b *BodyHasher) Add(pieces ...[]byte) *BodyHasher {
@@ -82,18 +70,14 @@ func (b *BodyHasher) Add(pieces ...[]byte) *BodyHasher {
 }
 
 func (b *BodyHasher) appendLine(out, line []byte) []byte {
-	if line = bytes.TrimRight(line, crlf); b.canon == relaxed {
-		line = bytes.TrimRight(line, " \t")
-	}
-	if len(line) == 0 {
+	if line = bytes.TrimRight(line, blanks); len(line) == 0 {
 		b.empty++
 		return out
 	}
 	for ; b.empty > 0; b.empty-- {
 		out = append(out, crlf...)
 	}
-	b.begun = true
-	if b.canon == relaxed && (bytes.IndexByte(line, '\t') >= 0 || bytes.Contains(line, []byte("  "))) {
+	if bytes.IndexByte(line, '\t') >= 0 || bytes.Contains(line, []byte("  ")) {
 		return append(appendSqueezed(out, line), crlf...)
 	}
 	return append(append(out, line...), crlf...)
@@ -105,8 +89,5 @@ func (b *BodyHasher) Sum(ending []byte) []byte {
 	fork := *b
 	fork.hash, _ = b.hash.(hash.Cloner).Clone() // SHA-256 can
 	fork.partial = bytes.Clone(b.partial)
-	if fork.Add(ending, []byte(crlf)); b.canon == simple && !fork.begun {
-		fork.hash.Write([]byte(crlf))
-	}
-	return fork.hash.Sum(nil)
+	return fork.Add(ending, []byte(crlf)).hash.Sum(nil)
 }

@@ -37,13 +37,9 @@ var (
 
 // Sign puts a DKIM-Signature at the top of a header.
 func (s Signer) Sign(h *message.Header, bodyHash []byte, now time.Time) error {
-	return s.signMessage(h, "DKIM-Signature", "v=1", covered, bodyHash, now)
-}
-
-// signMessage makes either kind of signature that covers a body. They differ in their first tag.
-func (s Signer) signMessage(h *message.Header, field, firstTag string, cover []string, bodyHash []byte, now time.Time) error {
+	const field = "DKIM-Signature"
 	var names []string
-	for _, name := range cover {
+	for _, name := range covered {
 		n := h.Count(name)
 		// One that is absent is left out, since a later host may supply it. But no message may gain an author.
 		if name == "from" || n > 0 && slices.Contains(oversigned, name) {
@@ -51,18 +47,10 @@ func (s Signer) signMessage(h *message.Header, field, firstTag string, cover []s
 		}
 		names = append(names, slices.Repeat([]string{name}, n)...)
 	}
-	var lines []string
-	for some := range slices.Chunk(names, 4) {
-		lines = append(lines, strings.Join(some, ":"))
-	}
-	tags := fmt.Sprintf("c=relaxed/relaxed; h=%s; bh=%s", strings.Join(lines, ": "), base64.StdEncoding.EncodeToString(bodyHash))
-	return s.prepend(h, field, firstTag, tags, pick(h, names), now)
-}
-
-// prepend adds a field that signs some others, and itself. Its spaces are where it may be folded.
-func (s Signer) prepend(h *message.Header, field, firstTag, moreTags string, signed []string, now time.Time) error {
-	value := fmt.Sprintf("%s; a=%s-sha256; d=%s; s=%s; t=%d; %s; b=", firstTag, s.Key.Algorithm(), s.Domain, s.Selector, now.Unix(), moreTags)
-	signature, err := s.Key.sign(digest(relaxed, signed, field+":"+value))
+	// The value's spaces are where it may be folded.
+	value := fmt.Sprintf("v=1; a=%s-sha256; d=%s; s=%s; t=%d; c=relaxed/relaxed; h=%s; bh=%s; b=",
+		s.Key.Algorithm(), s.Domain, s.Selector, now.Unix(), foldableNames(names), base64.StdEncoding.EncodeToString(bodyHash))
+	signature, err := s.Key.sign(digest(pick(h, names), field+":"+value))
 	if err != nil {
 		return fmt.Errorf("sign for %s: %w", RecordName(s.Domain, s.Selector), err)
 	}
@@ -72,6 +60,14 @@ func (s Signer) prepend(h *message.Header, field, firstTag, moreTags string, sig
 	}
 	h.Prepend(field, value+strings.Join(lines, " "))
 	return nil
+}
+
+func foldableNames(names []string) string {
+	var lines []string
+	for some := range slices.Chunk(names, 4) {
+		lines = append(lines, strings.Join(some, ":"))
+	}
+	return strings.Join(lines, ": ")
 }
 
 // pick returns the fields that an h= tag names in lower case. Those of one name are taken from the bottom up.
@@ -90,11 +86,11 @@ func pick(h *message.Header, names []string) (fields []string) {
 }
 
 // digest hashes the signed fields, and then the signature's own with nothing in its b= tag (RFC 6376 3.7).
-func digest(c canon, signed []string, own string) []byte {
+func digest(signed []string, own string) []byte {
 	var text []byte
 	for _, field := range signed {
-		text = append(c.appendField(text, field), crlf...)
+		text = append(appendField(text, field), crlf...)
 	}
-	sum := sha256.Sum256(c.appendField(text, own))
+	sum := sha256.Sum256(appendField(text, own))
 	return sum[:]
 }

@@ -3,9 +3,13 @@ package sign
 
 import (
 	"context"
+	"fmt"
+	"sync"
 	"time"
 
+	"pepsi/internal/config"
 	"pepsi/internal/mail/address"
+	"pepsi/internal/mail/dkim"
 	"pepsi/internal/mail/message"
 	"pepsi/internal/queue"
 	"pepsi/internal/stage"
@@ -15,10 +19,27 @@ import (
 var DKIM = &stage.Program{
 	Name:    "pepsi-stage-dkim-sign",
 	Summary: "sign our own mail with DKIM",
-	New:     func(s *stage.Section) stage.Stage { return &dkimSigner{newTail(s)} },
+	New:     newSigner,
 }
 
-type dkimSigner struct{ *tail }
+type dkimSigner struct {
+	site      *config.Site
+	nextStage string
+	hashes    *bodyHashes
+
+	mu   sync.Mutex
+	keys map[string]dkim.Key // by path
+}
+
+func newSigner(s *stage.Section) stage.Stage {
+	s.Needs = queue.Whole
+	return &dkimSigner{
+		site:      s.Pipeline.Site,
+		nextStage: s.NeedLink(stage.Onward, "NEXT_STAGE", "sends the mail on its way"),
+		hashes:    newBodyHashes(),
+		keys:      map[string]dkim.Key{},
+	}
+}
 
 func (s *dkimSigner) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error) {
 	header := message.ParseHeader(job.Content.Header)
@@ -40,9 +61,27 @@ func (s *dkimSigner) Step(ctx context.Context, job *stage.Job) (queue.Outcome, e
 				return queue.Outcome{}, err
 			}
 		}
-		return s.passOnWith(job, header), nil
+		content := *job.Content
+		content.Header = header.Bytes()
+		job.Content = &content
+		break
 	}
 	return queue.Divide(job.Advance(s.nextStage)), nil
+}
+
+// signer reads a key when it is first needed. While it cannot, mail waits: unsigned, it would be refused.
+func (s *dkimSigner) signer(domain config.SigningDomain, selector string) (dkim.Signer, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	path := domain.KeyPath(selector)
+	if _, ok := s.keys[path]; !ok {
+		key, err := dkim.ReadKey(path)
+		if err != nil {
+			return dkim.Signer{}, fmt.Errorf("read the DKIM key of %s: %w", domain.Domain, err)
+		}
+		s.keys[path] = key
+	}
+	return dkim.Signer{Domain: domain.Domain, Selector: selector, Key: s.keys[path]}, nil
 }
 
 // answerableDomains returns those in whose name a message may be signed, the best first.
