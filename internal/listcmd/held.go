@@ -20,7 +20,7 @@ import (
 func listHeld(flags *pflag.FlagSet) cli.Run {
 	asJSON := cli.JSONOption(flags)
 	return onList(func(ctx context.Context, s *session, l *list.List) error {
-		posts, err := held.Summaries(ctx, s.db, l, list.Page{})
+		posts, err := held.Summaries(l).All(ctx, s.db)
 		if err != nil {
 			return err
 		}

@@ -1,11 +1,9 @@
 package rest
 
 import (
-	"context"
 	"strconv"
 	"strings"
 
-	"pepsi/internal/database"
 	"pepsi/internal/list"
 	"pepsi/internal/list/held"
 	"pepsi/internal/mail/message"
@@ -31,23 +29,12 @@ func (r *request) showHeld(l *list.List, p held.Post) heldEntry {
 	}
 }
 
-// heldPosts is a [source].
-type heldPosts struct{ of *list.List }
-
-func (h heldPosts) Count(ctx context.Context, q database.Querier) (int, error) {
-	return held.Count(ctx, q, h.of)
-}
-
-func (h heldPosts) Each(ctx context.Context, q database.Querier, page list.Page, visit func(held.Post) error) error {
-	return held.Each(ctx, q, h.of, page, visit)
-}
-
 func getHeldPosts(r *request, l *list.List) (reply, error) {
-	return collection(r, heldPosts{l}, func(p held.Post) heldEntry { return r.showHeld(l, p) })
+	return collection(r, held.Posts(l), func(p held.Post) heldEntry { return r.showHeld(l, p) })
 }
 
 func countHeldPosts(r *request, l *list.List) (reply, error) {
-	return count(held.Count(r.ctx, r.tx, l))
+	return count(held.Posts(l).Count(r.ctx, r.tx))
 }
 
 // heldID returns the number in the path or, if there is none, one that no post has.

@@ -55,12 +55,6 @@ func Store(ctx context.Context, q database.Querier, l *list.List, post Post, tok
 	return err
 }
 
-// Count returns the number of posts that a list holds.
-func Count(ctx context.Context, q database.Querier, l *list.List) (n int, err error) {
-	err = q.QueryRow(ctx, `SELECT count(*) FROM pepsi.held_post WHERE list_key = $1`, l.Key).Scan(&n)
-	return n, err
-}
-
 // Find returns the id of the post that a token stands for, unless it has been held for longer than the token lives.
 func Find(ctx context.Context, q database.Querier, l *list.List, token string, life time.Duration) (id int, err error) {
 	err = q.QueryRow(ctx, `SELECT id FROM pepsi.held_post WHERE token = $1 AND list_key = $2 AND held_at + $3 > pepsi.now()`,
@@ -78,43 +72,23 @@ func Expire(ctx context.Context, q database.Querier, l *list.List) (int64, error
 	return tag.RowsAffected(), err
 }
 
-const (
-	summaries = `SELECT id, sender, subject, message_id, reasons, held_at, length(message), NULL::bytea FROM pepsi.held_post`
-	wholes    = `SELECT id, sender, subject, message_id, reasons, held_at, length(message), message FROM pepsi.held_post`
-	paged     = ` WHERE list_key = $1 ORDER BY id OFFSET $2 LIMIT nullif($3::bigint, 0)`
-)
+const columns = `id, sender, subject, message_id, reasons, held_at, length(message), `
 
-// Each visits a page of a list's held posts, oldest first. The connection is busy meanwhile.
-func Each(ctx context.Context, q database.Querier, l *list.List, page list.Page, visit func(Post) error) error {
-	return each(ctx, q, visit, wholes+paged, l.Key, page.Offset, page.Limit)
+func posts(l *list.List, message string) list.Listing[Post] {
+	return list.NewListing(columns+message, `pepsi.held_post WHERE list_key = $1`, `id`, pgx.RowToStructByPos[Post], l.Key)
 }
 
-// Summaries returns a page of a list's held posts, oldest first and without their messages.
-func Summaries(ctx context.Context, q database.Querier, l *list.List, page list.Page) ([]Post, error) {
-	rows, _ := q.Query(ctx, summaries+paged, l.Key, page.Offset, page.Limit)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Post])
-}
+// Posts lists those that a list holds, oldest first.
+func Posts(l *list.List) list.Listing[Post] { return posts(l, `message`) }
+
+// Summaries is [Posts] without their messages.
+func Summaries(l *list.List) list.Listing[Post] { return posts(l, `NULL::bytea`) }
 
 // Get returns one held post.
 func Get(ctx context.Context, q database.Querier, l *list.List, id int) (Post, error) {
-	rows, _ := q.Query(ctx, wholes+` WHERE list_key = $1 AND id = $2`, l.Key, storableID(id))
+	rows, _ := q.Query(ctx, `SELECT `+columns+`message FROM pepsi.held_post WHERE list_key = $1 AND id = $2`, l.Key, storableID(id))
 	post, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Post])
 	return post, gone(err, l, id)
-}
-
-func each(ctx context.Context, q database.Querier, visit func(Post) error, query string, args ...any) error {
-	rows, _ := q.Query(ctx, query, args...)
-	defer rows.Close()
-	for rows.Next() {
-		post, err := pgx.RowToStructByPos[Post](rows)
-		if err == nil {
-			err = visit(post)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return rows.Err()
 }
 
 // storableID turns a number that the column cannot hold into one that no post has.

@@ -16,49 +16,43 @@ import (
 // oldest is as much of each kind as a reminder lists.
 var oldest = list.Page{Limit: 100}
 
+// pending returns the size of a listing, and a line for each of its oldest items and for the rest.
+func pending[T any](ctx context.Context, t turn, all list.Listing[T], line func(T) string) (count int, lines []string, err error) {
+	if count, err = all.Count(ctx, t.Tx); err == nil {
+		err = all.Each(ctx, t.Tx, oldest, func(item T) error { lines = append(lines, line(item)); return nil })
+	}
+	if more := count - len(lines); more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", more))
+	}
+	return count, lines, err
+}
+
 // remind tells the owners and moderators what waits for them.
 func remind(ctx context.Context, t turn) error {
 	var sections []string
 	total := 0
-	section := func(title string, count int, items []string) {
-		if more := count - len(items); more > 0 {
-			items = append(items, fmt.Sprintf("and %d more", more))
-		}
+	section := func(title string, count int, lines []string) {
 		if total += count; count > 0 {
-			sections = append(sections, title+"\n\n    "+template.Lines(items))
+			sections = append(sections, title+"\n\n    "+template.Lines(lines))
 		}
 	}
-
 	for _, kind := range []struct {
 		subscribe.Type
 		title string
 	}{{subscribe.Subscription, "Requests to join:"}, {subscribe.Unsubscription, "Requests to leave:"}} {
-		var items []string
-		requests := subscribe.Requests(t.List, kind.Type, subscribe.Moderator)
-		count, err := requests.Count(ctx, t.Tx)
-		if err == nil {
-			err = requests.Each(ctx, t.Tx, oldest, func(r subscribe.Request) error { items = append(items, r.Email); return nil })
-		}
+		count, lines, err := pending(ctx, t, subscribe.Requests(t.List, kind.Type, subscribe.Moderator), func(r subscribe.Request) string { return r.Email })
 		if err != nil {
 			return err
 		}
-		section(kind.title, count, items)
+		section(kind.title, count, lines)
 	}
-
-	count, err := held.Count(ctx, t.Tx, t.List)
+	count, lines, err := pending(ctx, t, held.Summaries(t.List), func(p held.Post) string {
+		return fmt.Sprintf("%d. From %s: %.200s\n        %s", p.ID, p.Sender, p.Subject, strings.Join(p.Reasons, "; "))
+	})
 	if err != nil {
 		return err
 	}
-	posts, err := held.Summaries(ctx, t.Tx, t.List, oldest)
-	if err != nil {
-		return err
-	}
-	items := make([]string, len(posts))
-	for i, p := range posts {
-		items[i] = fmt.Sprintf("%d. From %s: %.200s\n        %s", p.ID, p.Sender, p.Subject, strings.Join(p.Reasons, "; "))
-	}
-	section("Held posts:", count, items)
-
+	section("Held posts:", count, lines)
 	if total == 0 {
 		return nil
 	}

@@ -19,7 +19,7 @@ import (
 func (d *decision) hold(ctx context.Context) error {
 	p, l := d.post, d.list
 	if d.maxHeld > 0 {
-		count, err := held.Count(ctx, d.db, l)
+		count, err := held.Posts(l).Count(ctx, d.db)
 		if err != nil {
 			return fmt.Errorf("count the held posts: %w", err)
 		}
