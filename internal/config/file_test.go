@@ -152,7 +152,7 @@ func TestWhatCouldBeMisreadIsOneFaultThatNamesTheCause(t *testing.T) {
 func TestAValueIsTakenAsItIsWritten(t *testing.T) {
 	for written, want := range map[string]string{
 		`pa#ss;word`:   `pa#ss;word`,
-		`"issue #7"`:   `issue #7`,
+		`"table #7"`:   `table #7`,
 		`' padded '`:   ` padded `,
 		`a=b c:d`:      `a=b c:d`,
 		`C:\mail\`:     `C:\mail\`,

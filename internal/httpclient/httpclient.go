@@ -2,13 +2,14 @@
 package httpclient
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"time"
+
+	"pepsi/internal/mail/mx"
 )
 
 const maxRedirects = 5
@@ -22,15 +23,7 @@ var (
 // New returns a client that uses no proxy, and gives a whole exchange so much time. The DNS server is as
 // DNS_SERVER gives it; with "none", only addresses and the names in the hosts file are found.
 func New(dnsServer string, timeout time.Duration) *http.Client {
-	var dialer net.Dialer
-	if dnsServer != "" {
-		dialer.Resolver = &net.Resolver{PreferGo: true, Dial: func(ctx context.Context, network, _ string) (net.Conn, error) {
-			if dnsServer == "none" {
-				return nil, errors.New("DNS look-ups are turned off")
-			}
-			return new(net.Dialer).DialContext(ctx, network, dnsServer)
-		}}
-	}
+	dialer := net.Dialer{Resolver: mx.NetResolver(dnsServer)}
 	return &http.Client{
 		Timeout:   timeout,
 		Transport: &http.Transport{DialContext: dialer.DialContext, MaxIdleConnsPerHost: 8, IdleConnTimeout: 30 * time.Second, MaxResponseHeaderBytes: 64 << 10},

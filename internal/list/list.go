@@ -131,7 +131,7 @@ func (style Style) Create(ctx context.Context, q database.Querier, postingAddres
 		return nil, err
 	}
 	var batch pgx.Batch
-	batch.Queue(`INSERT INTO pepsi.list_domain (host) VALUES ($1) ON CONFLICT DO NOTHING`, host)
+	batch.Queue(insertDomain, host)
 	batch.Queue(`INSERT INTO pepsi.list (name, host, settings) VALUES ($1, $2, $3)`, name, host, settings.stored(Attributes))
 	if err := q.SendBatch(ctx, &batch).Close(); database.Code(err) == uniqueViolation {
 		return nil, fmt.Errorf("the list %s@%s %w", name, host, ErrExists)

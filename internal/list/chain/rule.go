@@ -5,6 +5,7 @@ import (
 
 	"pepsi/internal/list"
 	"pepsi/internal/list/posting"
+	"pepsi/internal/mail/message"
 )
 
 type rule struct {
@@ -45,10 +46,4 @@ var anyHit = rule{name: "any", unrecorded: true, check: func(_ *posting.Post, v 
 var truth = rule{name: "truth", unrecorded: true, check: func(*posting.Post, *Verdict) result { return result{hit: true} }}
 
 // excerpt keeps a reason short, whatever it quotes from a post.
-func excerpt(text string) string {
-	const longest = 100
-	if runes := []rune(text); len(runes) > longest {
-		return string(runes[:longest]) + "…"
-	}
-	return text
-}
+func excerpt(text string) string { return message.Excerpt(text, 100) }

@@ -106,10 +106,5 @@ func (w Writer) compose(n Notice) *message.Part {
 
 // Subject returns a message's subject as a notice quotes it.
 func Subject(h *message.Header) string {
-	const longest = 200
-	subject := []rune(cmp.Or(h.Text("Subject"), "(no subject)"))
-	if len(subject) > longest {
-		return string(subject[:longest]) + "…"
-	}
-	return string(subject)
+	return message.Excerpt(cmp.Or(h.Text("Subject"), "(no subject)"), 200)
 }

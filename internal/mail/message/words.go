@@ -81,6 +81,14 @@ func clean(s string) string {
 	}, s)
 }
 
+// Excerpt cuts a text after so many characters, and shows that it has.
+func Excerpt(text string, longest int) string {
+	if runes := []rune(text); len(runes) > longest {
+		return string(runes[:longest]) + "…"
+	}
+	return text
+}
+
 // EncodeText undoes [DecodeText]. It encodes from the first word that needs it to
 // the last, so that a subject's prefix stays legible to filters that do not decode.
 func EncodeText(text string) string {

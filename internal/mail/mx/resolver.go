@@ -20,16 +20,23 @@ type Resolver struct {
 // NewResolver returns a resolver that asks the server at ip:port. The empty
 // string stands for the system's servers, and "none" makes every look-up fail.
 func NewResolver(server string) *Resolver {
-	switch server {
-	case "":
-		return &Resolver{net.DefaultResolver}
-	case "none":
+	if server == "none" {
 		return &Resolver{}
 	}
-	dial := func(ctx context.Context, network, _ string) (net.Conn, error) {
-		return new(net.Dialer).DialContext(ctx, network, server)
+	return &Resolver{NetResolver(server)}
+}
+
+// NetResolver is [NewResolver] for package net. With "none" it still reads the hosts file.
+func NetResolver(server string) *net.Resolver {
+	if server == "" {
+		return net.DefaultResolver
 	}
-	return &Resolver{&net.Resolver{PreferGo: true, Dial: dial}}
+	return &net.Resolver{PreferGo: true, Dial: func(ctx context.Context, network, _ string) (net.Conn, error) {
+		if server == "none" {
+			return nil, errOff
+		}
+		return new(net.Dialer).DialContext(ctx, network, server)
+	}}
 }
 
 var errOff = errors.New("DNS look-ups are turned off")

@@ -64,10 +64,9 @@ func newPoster(s *stage.Section) stage.Stage {
 	p := readSection(s, list.Posting)
 	p.rate = allowance.Allowance{Kind: "post", Limit: config.Get(s.Section, "SENDER_POSTS_PER_HOUR", "30", config.AtLeast(0)), Window: time.Hour}
 	p.preserves = config.Get(s.Section, "PRESERVE_FILTERED", "no", config.Bool)
-	if name := s.Link(stage.Fresh, "ARCHIVE_STAGE"); slices.Contains(s.Pipeline.Running(hyperkitty.Program.Name), name) {
-		p.archiveStage, p.site.HyperKitty = name, s.Pipeline.Stage(name).Stage.(*hyperkitty.Archiver).PublicURL
-	} else {
-		p.archiveStage = name // a program of the operator's own
+	p.archiveStage = s.Link(stage.Fresh, "ARCHIVE_STAGE")
+	if slices.Contains(s.Pipeline.Running(hyperkitty.Program.Name), p.archiveStage) { // and not a program of the operator's own
+		p.site.HyperKitty = s.Pipeline.Stage(p.archiveStage).Stage.(*hyperkitty.Archiver).PublicURL
 	}
 	return p
 }
@@ -139,5 +138,5 @@ func (p *poster) step(ctx context.Context, job *stage.Job, state liststate.State
 		return queue.Outcome{}, err
 	}
 	d.log(job.Log)
-	return d.outcome(ctx, job, p.sender)
+	return d.outcome(ctx, job)
 }

@@ -9,7 +9,6 @@ import (
 
 	"pepsi/internal/list"
 	"pepsi/internal/list/digest"
-	"pepsi/internal/list/fanout"
 	"pepsi/internal/list/held"
 	"pepsi/internal/list/liststate"
 	"pepsi/internal/mail/message"
@@ -18,14 +17,14 @@ import (
 )
 
 // outcome is the one transaction: the terminal, the first batch, the archive, a full digest, the counters and every notice.
-func (d *decision) outcome(ctx context.Context, job *stage.Job, sender fanout.Sender) (outcome queue.Outcome, err error) {
+func (d *decision) outcome(ctx context.Context, job *stage.Job) (outcome queue.Outcome, err error) {
 	p, l := d.post, d.list
 	var changes []liststate.Change
 	switch d.verdict.Terminal {
 	case list.Accept:
 		row := job.Message
 		row.Content = content(job, p.Part, d.body)
-		outcome, err = sender.Begin(ctx, row, l, p.Recipients, p.Undecorated)
+		outcome, err = d.sender.Begin(ctx, row, l, p.Recipients, p.Undecorated)
 		if p.Kept.Archived && d.archiveStage != "" && (d.site.HyperKitty == "" || l.ArchiveInHyperKitty) {
 			header, body := message.Split(p.Kept.Message)
 			outcome.Others = append(outcome.Others, queue.NewMessage(d.archiveStage, "", []string{l.PostingAddress()}, share(job, header, body, d.body)))
@@ -35,7 +34,9 @@ func (d *decision) outcome(ctx context.Context, job *stage.Job, sender fanout.Se
 		}
 		if p.Kept.Message != nil {
 			changes = append(changes, func(ctx context.Context, tx pgx.Tx) error { return list.KeepPost(ctx, tx, l, p.Kept) })
-			changes = append(changes, func(ctx context.Context, tx pgx.Tx) error { return digest.SendIfFull(ctx, tx, sender.Site, l, p.Kept) })
+			changes = append(changes, func(ctx context.Context, tx pgx.Tx) error {
+				return digest.SendIfFull(ctx, tx, d.sender.Site, l, p.Kept)
+			})
 		}
 	case list.Hold:
 		outcome, changes = queue.Divide(job.Finish()), append(changes, d.store())
