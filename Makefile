@@ -1,13 +1,20 @@
 PREFIX ?= /usr/local
 GO ?= go
 
-.PHONY: build demo test test-browser lint install clean postgres
+.PHONY: build demo bench test test-browser lint install clean postgres
 
 build:
 	$(GO) build -o bin/ ./cmd/...
 
 demo: build postgres
 	@$(GO) run ./internal/demo bin
+
+# make bench WORK="fanout gateway" runs only those, and no micro-benchmarks. BENCHFLAGS=--help lists them, and the options.
+bench: build postgres
+ifeq ($(WORK)$(filter --help -h,$(BENCHFLAGS)),)
+	$(GO) test -p 1 -run '^$$' -bench . -benchmem $(addprefix ./internal/,list/chain list/pipeline list/decorate mail/dkim)
+endif
+	$(GO) run ./internal/bench $(BENCHFLAGS) $(WORK)
 
 test: postgres
 	$(GO) test -count=1 ./...

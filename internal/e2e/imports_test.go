@@ -11,7 +11,7 @@ import (
 
 // layers lists the packages in internal/. None imports one in a later layer.
 var layers = []glob.Set{
-	{"mail/*", "batch", "child", "httpclient", "httpserver", "tlsfile"},
+	{"mail/*", "batch", "child", "httpclient", "httpserver", "tempfile", "tlsfile"},
 	{"config", "cli", "blueprint", "zone"},
 	{"database", "schema", "pgcluster", "mtasts", "smarthost"},
 	{"queue"},
@@ -20,7 +20,7 @@ var layers = []glob.Set{
 	{"stage/*"},
 	{"stages"},
 	{"check", "configcmd", "dispatch", "doctor", "ingress", "ingress/*", "listcmd", "queuecmd", "rest", "sandbox", "setup", "web"},
-	{"demo", "e2e", "manual", "testenv/*"},
+	{"bench", "bench/*", "demo", "e2e", "manual", "testenv/*"},
 }
 
 // Rules and handlers are values in, values out.

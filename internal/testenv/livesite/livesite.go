@@ -21,9 +21,10 @@ import (
 
 // A Site is a running sandbox.
 type Site struct {
-	Dir  string
-	SMTP string // where it takes mail
-	Cmd  *exec.Cmd
+	Dir      string
+	SMTP     string // where it takes mail
+	Database string // its connection string
+	Cmd      *exec.Cmd
 
 	bin  string
 	stop context.CancelFunc
@@ -46,6 +47,8 @@ func Start(bin, dir string, options ...string) (*Site, error) {
 	for lines := bufio.NewScanner(stdout); lines.Scan(); {
 		if address, ok := strings.CutPrefix(lines.Text(), "smtp "); ok {
 			s.SMTP = strings.TrimSpace(address)
+		} else if connection, ok := strings.CutPrefix(lines.Text(), "database "); ok {
+			s.Database = strings.TrimSpace(connection)
 		} else if lines.Text() == "ready" {
 			return s, nil
 		}
@@ -67,7 +70,12 @@ func (s *Site) Config() string { return filepath.Join(s.Dir, "pepsi.conf") }
 
 // Run runs a command of one of the programs on the site, and returns its output.
 func (s *Site) Run(stdin io.Reader, program string, args ...string) (string, error) {
-	cmd := exec.Command(filepath.Join(s.bin, program), append([]string{"-c", s.Config()}, args...)...)
+	return s.RunContext(context.Background(), stdin, program, args...)
+}
+
+// RunContext is [Site.Run] for a command that may have to be cut short.
+func (s *Site) RunContext(ctx context.Context, stdin io.Reader, program string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, filepath.Join(s.bin, program), append([]string{"-c", s.Config()}, args...)...)
 	var stderr bytes.Buffer
 	cmd.Stdin, cmd.Stderr = stdin, &stderr
 	output, err := cmd.Output()
