@@ -58,10 +58,11 @@ func (q *Queue) Commit(ctx context.Context, steps []Step) error {
 		c.add(step)
 		writes = append(writes, step.Writes...)
 	}
-	batch, err := c.statements(ctx, q.db, nil)
+	bodyIDs, err := q.bodyIDs.take(ctx, q.db, len(c.bodies))
 	if err != nil {
 		return err
 	}
+	batch := c.statements(bodyIDs, nil)
 	if len(writes) == 0 {
 		err = q.db.SendBatch(ctx, batch).Close() // a batch is a transaction of its own
 	} else {
@@ -83,19 +84,24 @@ func (q *Queue) Commit(ctx context.Context, steps []Step) error {
 
 // Insert stores new messages, all or none, and returns the ids of their rows.
 func (q *Queue) Insert(ctx context.Context, messages []Message) (ids []int64, err error) {
-	return InsertIn(ctx, q.db, messages...)
+	return insert(ctx, q.db, &q.bodyIDs, messages)
 }
 
 // InsertIn is [Queue.Insert] as a part of the caller's transaction.
 func InsertIn(ctx context.Context, db database.Querier, messages ...Message) (ids []int64, err error) {
+	return insert(ctx, db, new(idStock), messages)
+}
+
+func insert(ctx context.Context, db database.Querier, stock *idStock, messages []Message) (ids []int64, err error) {
 	var c changes
 	for _, m := range messages {
-		c.inserts = append(c.inserts, c.row(m, Message{}))
+		c.put(&c.inserts, m, Message{})
 	}
-	batch, err := c.statements(ctx, db, &ids)
+	bodyIDs, err := stock.take(ctx, db, len(c.bodies))
 	if err != nil {
 		return nil, err
 	}
+	batch := c.statements(bodyIDs, &ids)
 	batch.Queue(notify)
 	err = db.SendBatch(ctx, batch).Close()
 	return ids, err

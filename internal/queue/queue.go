@@ -21,10 +21,13 @@ import (
 const MaxMoves = 100
 
 // A Queue is safe for concurrent use.
-type Queue struct{ db *pgxpool.Pool }
+type Queue struct {
+	db      *pgxpool.Pool
+	bodyIDs idStock
+}
 
 // New returns the queue in a database.
-func New(db *pgxpool.Pool) *Queue { return &Queue{db} }
+func New(db *pgxpool.Pool) *Queue { return &Queue{db: db} }
 
 // isRunning is spelled so that the planner cannot use the index of running
 // rows. That always looks empty to it, and would win over the primary key.

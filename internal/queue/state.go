@@ -1,10 +1,14 @@
 package queue
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"pepsi/internal/mail/dsn"
 )
@@ -13,11 +17,9 @@ import (
 // that a stage does not know pass through it unchanged. The zero State is empty.
 type State string
 
-type object = map[string]json.RawMessage
-
 // ParseState checks that text is a JSON object.
 func ParseState(text string) (State, error) {
-	var members object
+	var members map[string]json.RawMessage
 	if err := json.Unmarshal([]byte(text), &members); err != nil || members == nil {
 		return "", errors.New(`not a JSON object, such as {"spam": true}`)
 	}
@@ -37,18 +39,29 @@ func (s State) Decode(into any) error {
 
 // With returns the state with one member set to a value, which must have a JSON form.
 func (s State) With(name string, value any) State {
-	members := s.members()
-	members[name] = encode(value)
-	return State(encode(members))
+	text := []byte{'{'}
+	for other, value := range s.members() {
+		if other.Str != name {
+			text = append(append(append(append(text, other.Raw...), ':'), value.Raw...), ',')
+		}
+	}
+	return State(string(text) + string(encode(name)) + ":" + string(encode(value)) + "}")
 }
 
 // At returns the JSON at a path such as "auth.dmarc", or nil.
 func (s State) At(path string) json.RawMessage {
-	value := json.RawMessage(s)
 	for name := range strings.SplitSeq(path, ".") {
-		value = State(value).members()[name]
+		var found State
+		for other, value := range s.members() {
+			if other.Str == name {
+				found = State(value.Raw)
+			}
+		}
+		if s = found; s == "" {
+			return nil
+		}
 	}
-	return value
+	return json.RawMessage(s)
 }
 
 // DSN returns state.dsn, or as much of it as can be read: mail is not held up for it.
@@ -94,22 +107,18 @@ func (s State) recipients() (recipients []json.RawMessage) {
 	return recipients
 }
 
-// members is empty for anything but an object.
-func (s State) members() object {
-	var members object
-	if s.Decode(&members) != nil || members == nil {
-		return object{}
+// members yields none for anything but an object. It only skims their values, which in a fan-out are long.
+func (s State) members() iter.Seq2[gjson.Result, gjson.Result] {
+	if object := gjson.Parse(string(s)); object.IsObject() {
+		return object.ForEach
 	}
-	return members
+	return func(func(name, value gjson.Result) bool) {}
 }
 
+func (s State) text() string { return cmp.Or(string(s), "{}") }
+
 // MarshalJSON returns the state itself.
-func (s State) MarshalJSON() ([]byte, error) {
-	if s == "" {
-		return []byte("{}"), nil
-	}
-	return []byte(s), nil
-}
+func (s State) MarshalJSON() ([]byte, error) { return []byte(s.text()), nil }
 
 func encode(value any) json.RawMessage {
 	text, err := json.Marshal(value)

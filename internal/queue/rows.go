@@ -1,0 +1,129 @@
+package queue
+
+import (
+	"slices"
+	"strings"
+
+	"pepsi/internal/cli"
+)
+
+// leases name stored rows as they were loaded.
+type leases struct {
+	ids     []int64
+	numbers []int32
+}
+
+func (l *leases) add(m Message) {
+	l.ids, l.numbers = append(l.ids, m.ID), append(l.numbers, int32(m.Lease))
+}
+
+// rows are messages as a statement takes them: an array for each column, which
+// PostgreSQL reads without parsing. A NULL stands for the stored row's value.
+type rows struct {
+	leases
+	stages, statuses, reasons     []string
+	delays                        []float64 // in seconds
+	attempts, moves, resumeBelow  []int32
+	from, states                  []*string
+	recipients                    []string // of all rows, end to end
+	firstRecipient, lastRecipient []int32  // both 0 for the stored row's
+	headers, prefixes, suffixes   [][]byte // the header says whether there is new content
+	bodyIDs                       []int64
+	skips, trims                  []int32
+
+	newBodies []int // as [changes] numbers them; 0 for one that is stored
+}
+
+const (
+	rowsTable = `(SELECT
+		unnest($1::bigint[]) id, unnest($2::integer[]) lease, unnest($3::text[]) stage, unnest($4::text[]) status,
+		unnest($5::text[]) last_error, unnest($6::float8[]) delay,
+		unnest($7::integer[]) attempts, unnest($8::integer[]) moves, unnest($9::integer[]) resume_below,
+		unnest($10::text[]) mail_from, unnest($11::text[]) state, unnest($13::integer[]) first_rcpt, unnest($14::integer[]) last_rcpt,
+		unnest($15::bytea[]) headers, unnest($16::bytea[]) body_prefix, unnest($17::bytea[]) body_suffix,
+		unnest($18::bigint[]) body_id, unnest($19::integer[]) body_skip, unnest($20::integer[]) body_trim) c`
+
+	columns = `stage, status, last_error, attempts, moves, resume_below, due_at, mail_from, state, rcpt_to,
+		headers, body_prefix, body_suffix, body_id, body_skip, body_trim`
+
+	values = `c.stage, c.status, nullif(c.last_error, ''), c.attempts, c.moves, nullif(c.resume_below, 0),
+		CASE WHEN c.resume_below = 0 THEN now() + c.delay * interval '1 s' ELSE 'infinity' END,
+		coalesce(c.mail_from, q.mail_from, ''), coalesce(c.state::jsonb, q.state, '{}'),
+		coalesce(CASE WHEN c.first_rcpt > 0 THEN ($12::text[])[c.first_rcpt:c.last_rcpt] END, q.rcpt_to, '{}'),
+		coalesce(c.headers, q.headers, ''), coalesce(c.body_prefix, q.body_prefix, ''), coalesce(c.body_suffix, q.body_suffix, ''),
+		CASE WHEN c.headers IS NULL THEN q.body_id ELSE c.body_id END,
+		coalesce(CASE WHEN c.headers IS NULL THEN q.body_skip END, c.body_skip),
+		coalesce(CASE WHEN c.headers IS NULL THEN q.body_trim END, c.body_trim)`
+)
+
+// arguments returns those of rowsTable, given the ids of the new bodies.
+func (r *rows) arguments(newBodyIDs []int64) []any {
+	for i, number := range r.newBodies {
+		if number > 0 {
+			r.bodyIDs[i] = newBodyIDs[number-1]
+		}
+	}
+	return []any{
+		r.ids, r.numbers, r.stages, r.statuses, r.reasons, r.delays, r.attempts, r.moves, r.resumeBelow,
+		r.from, r.states, r.recipients, r.firstRecipient, r.lastRecipient,
+		r.headers, r.prefixes, r.suffixes, r.bodyIDs, r.skips, r.trims,
+	}
+}
+
+// add describes m by how it differs from the stored message.
+func (r *rows) add(m, stored Message, newBody int) {
+	r.leases.add(stored)
+	push(&r.stages, m.Stage)
+	push(&r.statuses, string(m.Status))
+	push(&r.reasons, cleanReason(m.Reason))
+	push(&r.delays, m.Delay.Seconds())
+	push(&r.attempts, int32(m.Attempts))
+	push(&r.moves, int32(m.Moves))
+	push(&r.resumeBelow, int32(m.ResumeBelow))
+	push(&r.from, ifChanged(m.From, stored.From))
+	push(&r.states, ifChanged(m.State.text(), stored.State.text()))
+
+	var first, last int
+	if !slices.Equal(m.To, stored.To) {
+		first, last = len(r.recipients)+1, len(r.recipients)+len(m.To)
+		r.recipients = append(r.recipients, m.To...)
+	}
+	push(&r.firstRecipient, int32(first))
+	push(&r.lastRecipient, int32(last))
+
+	var c Content
+	if m.Content != stored.Content {
+		c = *m.Content
+		c.Header, c.Prefix, c.Suffix = notNull(c.Header), notNull(c.Prefix), notNull(c.Suffix)
+	}
+	push(&r.headers, c.Header)
+	push(&r.prefixes, c.Prefix)
+	push(&r.suffixes, c.Suffix)
+	push(&r.bodyIDs, c.Body.ID)
+	push(&r.newBodies, newBody)
+	push(&r.skips, int32(c.Skip))
+	push(&r.trims, int32(c.Trim))
+}
+
+func push[T any](column *[]T, value T) { *column = append(*column, value) }
+
+func ifChanged(text, stored string) *string {
+	if text == stored {
+		return nil
+	}
+	return &text
+}
+
+func notNull(data []byte) []byte {
+	if data == nil {
+		return []byte{}
+	}
+	return data
+}
+
+// maxReason keeps a remote server's or a library's words to what an operator will read.
+const maxReason = 2000
+
+func cleanReason(reason string) string {
+	return strings.TrimSpace(cli.Printable(reason[:min(len(reason), maxReason)]))
+}
