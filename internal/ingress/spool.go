@@ -2,11 +2,11 @@ package ingress
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"os"
 
 	"pepsi/internal/mail/message"
+	"pepsi/internal/tempfile"
 )
 
 const (
@@ -56,16 +56,12 @@ func (s *spool) keep(text []byte) {
 
 func (s *spool) spill(text []byte) (err error) {
 	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "pepsi-ingress-"); err != nil {
-			return err
-		}
-		_, err = s.file.Write(s.small)
-		if err := errors.Join(err, os.Remove(s.file.Name())); err != nil {
+		if s.file, err = tempfile.Holding(s.small); err != nil {
 			return err
 		}
 		s.small = nil
 	}
-	_, err = s.file.Write(text)
+	_, err = s.file.WriteAt(text, s.kept-int64(len(text)))
 	return err
 }
 

@@ -3,9 +3,7 @@ package smtpclient
 import (
 	"bufio"
 	"bytes"
-	"encoding/binary"
 	"iter"
-	"slices"
 )
 
 // writeContent writes a message as DATA carries it, up to the final dot: every
@@ -59,29 +57,4 @@ func lengthBefore(b []byte, c byte) int {
 		return i
 	}
 	return len(b)
-}
-
-// An outline is what MAIL says of a message.
-type outline struct {
-	size     int64
-	eightBit bool
-}
-
-func outlineOf(content [][]byte) outline {
-	o := outline{eightBit: slices.ContainsFunc(content, has8Bit)}
-	for _, piece := range content {
-		o.size += int64(len(piece))
-	}
-	return o
-}
-
-// has8Bit reports whether any byte has its high bit set. It looks at 32 at a time.
-func has8Bit(b []byte) bool {
-	word := binary.LittleEndian
-	for ; len(b) >= 32; b = b[32:] {
-		if (word.Uint64(b)|word.Uint64(b[8:])|word.Uint64(b[16:])|word.Uint64(b[24:]))&0x8080808080808080 != 0 {
-			return true
-		}
-	}
-	return slices.ContainsFunc(b, func(c byte) bool { return c >= 0x80 })
 }

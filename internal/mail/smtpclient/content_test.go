@@ -4,9 +4,11 @@ import (
 	"bufio"
 	"bytes"
 	"io"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"weak"
 
 	"pgregory.net/rapid"
 
@@ -20,6 +22,10 @@ func TestContentIsStuffedTheSameHoweverItIsCut(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		piece := rapid.SliceOfN(rapid.SampledFrom([]byte("\r\n.a")), 0, 12)
 		content := rapid.SliceOfN(piece, 0, 20).Draw(t, "content")
+		if rapid.Bool().Draw(t, "mostly clean") {
+			line := rapid.Map(rapid.SampledFrom([]string{"a\r\n", "\r\n", "a", "a.\r\n", ".", "\r", "\n"}), func(s string) []byte { return []byte(s) })
+			content = rapid.SliceOfN(line, 0, 4).Draw(t, "lines")
+		}
 		whole := string(slices.Concat(content...))
 
 		var want strings.Builder
@@ -32,7 +38,7 @@ func TestContentIsStuffedTheSameHoweverItIsCut(t *testing.T) {
 
 		var got strings.Builder
 		out := bufio.NewWriterSize(&got, 16)
-		writeContent(out, slices.Values(content))
+		pack(content, func() {}).writeTo(out)
 		if err := out.Flush(); err != nil || got.String() != want.String() {
 			t.Fatalf("%q is sent as %q (%v), want %q", content, got.String(), err, want.String())
 		}
@@ -43,12 +49,40 @@ func TestContentIsStuffedTheSameHoweverItIsCut(t *testing.T) {
 }
 
 func TestALargeMessageArrivesWhole(t *testing.T) {
+	body := bytes.Repeat([]byte(base64Line), 20_000)
+	for _, ending := range []string{"The end.\r\n", ".\r\n..\r\nThe end.\r\n"} {
+		for _, secure := range []bool{false, true} {
+			content := [][]byte{[]byte(text), body[:len(body)-3], []byte(ending)}
+			m := mailTo(ann)
+			m.Open = pieces(content...)
+			sink, results := sendOne(t, smtpsink.Options{STARTTLS: secure}, m)
+			expect(t, results, relayed)
+			if !bytes.Equal(sink.Wait(t, 1)[0].Data, slices.Concat(content...)) {
+				t.Errorf("the message that ends in %q was changed; TLS: %v", ending, secure)
+			}
+		}
+	}
+}
+
+func TestCopiesShareOneFileForAsLongAsTheirBodyIsInMemory(t *testing.T) {
+	body, releases := bytes.Repeat([]byte(base64Line), 20_000), 0
+	first, second := pack([][]byte{body}, func() { releases++ }), pack([][]byte{[]byte(text), body}, func() { releases++ })
+	expectCount(t, "releases", releases, 2)
+	if file := first.pieces[0].file; file == nil || file != second.pieces[1].file {
+		t.Error("the copies do not share a file")
+	}
+	at := place{weak.Make(&body[0]), len(body)}
+	eventually(t, "the shelf is cleared", func() bool { runtime.GC(); _, kept := shelf.Load(at); return !kept })
+}
+
+func TestWithNoRoomOnDiskALargeMessageIsSentFromMemory(t *testing.T) {
+	t.Setenv("TMPDIR", "/nonexistent")
+	body := bytes.Repeat([]byte(base64Line), 20_000)
 	m := mailTo(ann)
-	content := [][]byte{[]byte(text), bytes.Repeat([]byte(base64Line), 20_000), []byte(".\r\n..\r\nThe end.\r\n")}
-	m.Open = pieces(content...)
-	sink, results := sendOne(t, smtpsink.Options{STARTTLS: true}, m)
+	m.Open = pieces([]byte(text), body)
+	sink, results := sendOne(t, smtpsink.Options{}, m)
 	expect(t, results, relayed)
-	if !bytes.Equal(sink.Wait(t, 1)[0].Data, slices.Concat(content...)) {
+	if !bytes.Equal(sink.Wait(t, 1)[0].Data, append([]byte(text), body...)) {
 		t.Error("the message was changed")
 	}
 }

@@ -1,7 +1,6 @@
 package smtpclient
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"slices"
@@ -79,22 +78,15 @@ func (d *delivery) sendUpToDot(ctx context.Context, c *conn) (accepted []int, re
 		d.settle(resultOf(err), d.pending...)
 		return nil, false
 	}
-	message := outlineOf(content)
-	var write func(*bufio.Writer) error
-	if message.size > loanPiece {
-		large := borrow(content, release)
-		write, release = large.writeTo, large.close
-	} else {
-		write = func(out *bufio.Writer) error { writeContent(out, slices.Values(content)); return nil }
-	}
-	defer release()
+	message := pack(content, release)
+	defer message.release()
 	if d.refuseUnfit(c, message.size); d.done() {
 		return nil, false
 	}
-	if accepted, ready = d.sendEnvelope(c, message); ready {
+	if accepted, ready = d.sendEnvelope(c, message.outline); ready {
 		c.state = inContent
-		if err := write(c.out); err != nil {
-			c.fail(deferf(statusLocalFault, "cannot read the message back: %v", err))
+		if message.writeTo(c.out); message.err != nil {
+			c.fail(deferf(statusLocalFault, "cannot read the message back: %v", message.err))
 		}
 		_, err := c.out.Write(nil) // not a flush: the end of the content shares its packet with the dot
 		c.check(err)

@@ -70,21 +70,6 @@ func TestAStalledTransferFreesItsMemoryAndStillArrivesWhole(t *testing.T) {
 	}
 }
 
-func TestALoanThatMovesHalfWayGoesOnWhereItWas(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		releases := 0
-		l := borrow([][]byte{[]byte("one "), nil, []byte("two "), []byte("three")}, func() { releases++ })
-		start := make([]byte, 6)
-		_, _ = l.Read(start)
-		time.Sleep(2 * loanTerm)
-		rest, err := io.ReadAll(l)
-		expectCount(t, "releases", releases, 1)
-		if l.close(); string(start)+string(rest) != "one two three" || err != nil || releases != 1 {
-			t.Errorf("got %q and %q, %v, after %d releases", start, rest, err, releases)
-		}
-	})
-}
-
 func isClosed(c <-chan struct{}) bool {
 	select {
 	case <-c:
