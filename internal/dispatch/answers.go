@@ -26,6 +26,11 @@ func (d *dispatcher) handle(e event) {
 	if e.exit != nil {
 		d.exited(e.from, e.exit)
 	}
+	if p := e.from; e.exit != nil || len(p.claims) == 0 || 4*p.freed >= p.lane.window {
+		d.pace.soon()
+	} else {
+		d.pace.eventually(time.Now())
+	}
 }
 
 func (d *dispatcher) answered(p *process, line string) {
@@ -39,6 +44,7 @@ func (d *dispatcher) answered(p *process, line string) {
 	}
 	claim := p.claims[i].Claim
 	p.claims = slices.Delete(p.claims, i, i+1)
+	p.freed++
 	p.lastAnswer, p.lane.failedStarts = time.Now(), 0
 
 	// Neither of these touches a row that the worker has moved on.

@@ -15,6 +15,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/signal"
+	"runtime"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -48,10 +49,12 @@ type dispatcher struct {
 	returns []queue.Return // not yet in the database
 
 	stopping bool
+	pace     pace
 	upkeep   upkeep
 }
 
 func run(ctx context.Context, call *cli.Call) error {
+	runtime.GOMAXPROCS(1) // one goroutine does the work, and waking a second thread for it costs more than it does
 	reloads := make(chan os.Signal, 1)
 	signal.Notify(reloads, syscall.SIGHUP)
 	defer signal.Stop(reloads)
@@ -106,8 +109,10 @@ func (d *dispatcher) serve(ctx context.Context, reloads <-chan os.Signal) {
 	go d.listen(ctx, hints)
 	ticks := time.NewTicker(d.tick())
 	defer ticks.Stop()
-	for {
-		d.takeTurn()
+	for d.pace.by(time.Now()); ; {
+		if d.pace.take(time.Now()) {
+			d.takeTurn()
+		}
 		select {
 		case <-ctx.Done():
 			return
@@ -117,10 +122,14 @@ func (d *dispatcher) serve(ctx context.Context, reloads <-chan os.Signal) {
 			} else {
 				d.log.Info("reloaded", "stages", d.pipeline.Names())
 				ticks.Reset(d.tick())
+				d.pace.soon()
 			}
 		case now := <-ticks.C:
 			d.supervise(now)
+			d.pace.soon()
 		case <-hints:
+			d.pace.soon()
+		case <-d.pace.alarm():
 		case e := <-d.events:
 			d.handle(e)
 		}
@@ -186,7 +195,14 @@ func (d *dispatcher) claim(ctx context.Context) error {
 		}
 	}
 	for key, claims := range byLane {
-		d.feed(d.lanes[key], claims)
+		l := d.lanes[key]
+		if 4*len(claims) >= l.window {
+			d.pace.refund(time.Now())
+		}
+		d.feed(l, claims)
+	}
+	for p := range d.workers {
+		p.freed = 0
 	}
 	return err
 }

@@ -3,7 +3,6 @@ package dispatch
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -18,6 +17,7 @@ import (
 	"pepsi/internal/child"
 	"pepsi/internal/config"
 	"pepsi/internal/queue"
+	"pepsi/internal/tempfile"
 	"pepsi/internal/worker"
 )
 
@@ -29,6 +29,7 @@ type process struct {
 	input chan []byte // nil closes standard input
 
 	claims     []given // not yet answered, oldest first
+	freed      int     // answers since the last claim
 	lastAnswer time.Time
 	retired    bool
 	dismissed  time.Time
@@ -46,7 +47,7 @@ func (d *dispatcher) start(l *lane) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	checked, err := unnamedFile(s.Pipeline.Text)
+	checked, err := tempfile.Holding(s.Pipeline.Text) // whatever has since become of its file
 	if err != nil {
 		return nil, fmt.Errorf("pass on the configuration: %w", err)
 	}
@@ -81,19 +82,6 @@ func (d *dispatcher) start(l *lane) (*process, error) {
 		d.events <- event{from: p, exit: p.cmd.ProcessState}
 	}()
 	return p, nil
-}
-
-// unnamedFile lets a worker read the configuration that was checked, whatever has since become of its file.
-func unnamedFile(text []byte) (*os.File, error) {
-	file, err := os.CreateTemp("", "pepsi-")
-	if err != nil {
-		return nil, err
-	}
-	_, err = file.WriteAt(text, 0)
-	if err = errors.Join(err, os.Remove(file.Name())); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return file, nil
 }
 
 func writeAll(stdin io.WriteCloser, input <-chan []byte) {

@@ -69,6 +69,7 @@ func run(ctx context.Context, call *cli.Call) error {
 	signal.Notify(hangups, syscall.SIGHUP)
 	defer signal.Stop(hangups)
 
+	cli.CollectLessOften()
 	site, err := readSite(call.ConfigPath)
 	if err != nil {
 		return err

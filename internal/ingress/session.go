@@ -31,6 +31,7 @@ type session struct {
 	mu       sync.Mutex // with BDAT, Data runs beside the other methods
 	envelope *envelope  // nil between transactions
 	milters  milters
+	expected bool // by the store
 }
 
 // A client is stored as state.client.

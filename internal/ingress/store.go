@@ -2,6 +2,7 @@ package ingress
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -25,6 +26,7 @@ type store struct {
 	queue   *queue.Queue
 	loaded  *semaphore.Weighted
 	commits batch.Runner[*submission]
+	coming  atomic.Int64 // transactions that have begun, and are not yet in a group
 }
 
 type submission struct {
@@ -37,6 +39,7 @@ type submission struct {
 func newStore(db *pgxpool.Pool) *store {
 	s := &store{db: db, queue: queue.New(db), loaded: semaphore.NewWeighted(maxLoaded)}
 	s.commits.Run = s.commit
+	s.commits.Awaits = func(int) bool { return s.coming.Load() > 0 }
 	s.commits.Size = func(sub *submission) int { return len(sub.message.Content.Header) + sub.message.Content.Body.Size }
 	return s
 }

@@ -28,6 +28,7 @@ func (s *session) Mail(path string, options *smtp.MailOptions) error {
 	}
 	s.envelope = e
 	s.wire.busy.Store(true)
+	s.expect(true)
 	// The library has announced the limit and checked SIZE. The spool keeps it
 	// from here, since the library refuses a message of exactly that size.
 	s.library.MaxMessageBytes = 0
@@ -149,7 +150,19 @@ func (s *session) enqueue(a *arrival) (id int64, err error) {
 		return 0, err
 	}
 	a.header.Prepend("Received", s.policy.received(a.envelope))
-	return s.store.insert(a.message(s.policy.FirstStage, &queue.Content{Header: a.header.Bytes(), Body: queue.NewBody(body)}))
+	m := a.message(s.policy.FirstStage, &queue.Content{Header: a.header.Bytes(), Body: queue.NewBody(body)})
+	s.expect(false)
+	return s.store.insert(m)
+}
+
+// expect tells the store whether this session's message is on its way, and so worth a moment's wait.
+func (s *session) expect(coming bool) {
+	if coming && !s.expected {
+		s.store.coming.Add(1)
+	} else if s.expected && !coming {
+		s.store.coming.Add(-1)
+	}
+	s.expected = coming
 }
 
 func (s *session) Reset() {
@@ -158,5 +171,6 @@ func (s *session) Reset() {
 	s.milters.close()
 	s.envelope, s.milters = nil, nil
 	s.wire.busy.Store(false)
+	s.expect(false)
 	s.library.MaxMessageBytes = s.policy.MaxMessageSize
 }

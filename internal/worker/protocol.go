@@ -2,6 +2,7 @@ package worker
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -20,24 +21,20 @@ type request struct {
 	text string
 }
 
-func readRequests(ctx context.Context, input io.Reader, requests chan<- request) error {
-	const maxLine = 64 // of which the rest is skipped: no id is that long
+// readRequests passes on together the lines that have come together, so that they share a load.
+func readRequests(ctx context.Context, input io.Reader, most int, groups chan<- []request) error {
 	lines := bufio.NewReaderSize(input, 64<<10)
+	var group []request
 	for {
-		line, more, err := lines.ReadLine()
-		text := strings.Trim(string(line), " \t\r\uFEFF")
-		for more && err == nil {
-			_, more, err = lines.ReadLine()
+		r, err := readRequest(lines)
+		if r.text != "" {
+			group = append(group, r)
 		}
-		if text != "" {
-			id, notNumber := strconv.ParseUint(text, 10, 63)
-			if notNumber != nil {
-				id = 0
-			}
-			// An answer's first word is its id, so a line that is none must stay one word.
-			text = strings.ReplaceAll(cli.Printable(text[:min(len(text), maxLine)]), " ", "_")
+		ahead, _ := lines.Peek(lines.Buffered())
+		if len(group) > 0 && (len(group) == most || bytes.IndexByte(ahead, '\n') < 0) {
 			select {
-			case requests <- request{int64(id), text}:
+			case groups <- group:
+				group = nil
 			case <-ctx.Done():
 				return nil
 			}
@@ -50,19 +47,32 @@ func readRequests(ctx context.Context, input io.Reader, requests chan<- request)
 	}
 }
 
-// nextGroup waits for a request, and returns it with those that are behind it. It is empty at the end.
-func nextGroup(ctx context.Context, requests <-chan request) (group []request) {
+func readRequest(lines *bufio.Reader) (request, error) {
+	const maxLine = 64 // of which the rest is skipped: no id is that long
+	line, more, err := lines.ReadLine()
+	text := strings.Trim(string(line), " \t\r\uFEFF")
+	for more && err == nil {
+		_, more, err = lines.ReadLine()
+	}
+	id, notNumber := strconv.ParseUint(text, 10, 63)
+	if notNumber != nil {
+		id = 0
+	}
+	// An answer's first word is its id, so a line that is none must stay one word.
+	return request{int64(id), strings.ReplaceAll(cli.Printable(text[:min(len(text), maxLine)]), " ", "_")}, err
+}
+
+// nextGroup waits for requests, and returns them with those that are behind them. It is empty at the end.
+func nextGroup(ctx context.Context, groups <-chan []request, enough int) (group []request) {
 	select {
-	case first, ok := <-requests:
-		if !ok || ctx.Err() != nil {
-			return nil
-		}
-		group = append(group, first)
+	case group = <-groups:
 	case <-ctx.Done():
+	}
+	if ctx.Err() != nil {
 		return nil
 	}
-	for range len(requests) {
-		group = append(group, <-requests)
+	for len(groups) > 0 && len(group) < enough {
+		group = append(group, <-groups...)
 	}
 	return group
 }

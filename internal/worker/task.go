@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"runtime/debug"
 	"slices"
 
@@ -21,6 +22,7 @@ type task struct {
 	borrowed   []func() // each gives something back
 	fetched    []func() // likewise, for the bodies
 	delivering bool
+	unawaited  bool
 }
 
 // maxRecomputes bounds how often a step is done again because what it read has changed.
@@ -30,6 +32,7 @@ const maxRecomputes = 20
 func (t *task) run(ctx, patience context.Context) error {
 	defer t.giveBack()
 	outcome, stepErr := t.travel(ctx)
+	t.unawait()
 	err := t.commit(patience, t.loaded, outcome)
 	for n := 0; errors.Is(err, queue.ErrStale) && n < maxRecomputes; n++ {
 		t.giveBack()
@@ -45,6 +48,14 @@ func (t *task) run(ctx, patience context.Context) error {
 		_ = t.commit(patience, t.loaded, setBack(ctx, first, err))
 	}
 	return err
+}
+
+// unawait tells the next commit not to linger for this task.
+func (t *task) unawait() {
+	if !t.unawaited {
+		t.unawaited = true
+		t.coming.Add(-1)
+	}
 }
 
 // travel runs the row's stage, and then each fused one that the row goes to.
@@ -70,7 +81,7 @@ func (t *task) travel(ctx context.Context) (all queue.Outcome, _ error) {
 }
 
 func (t *task) job(m queue.Message, s *stage.Section) *stage.Job {
-	return &stage.Job{Message: m, Section: s, Log: t.log.With("id", m.ID, "stage", s.Name), DB: t.db, Queue: t.queue, Host: t}
+	return &stage.Job{Message: m, Section: s, Log: slog.New(jobLog{t.log.Handler(), m.ID, s.Name}), DB: t.db, Queue: t.queue, Host: t}
 }
 
 var errPanic = errors.New("a fault in Pepsi")
@@ -112,6 +123,7 @@ func (t *task) Borrow(ctx context.Context, body queue.Body) (data []byte, releas
 }
 
 func (t *task) Exclude(ctx context.Context, key string) error {
+	t.unawait() // it may be the commit that it waits for
 	release, err := t.exclusive.take(ctx, key)
 	if err == nil {
 		t.borrowed = append(t.borrowed, release)

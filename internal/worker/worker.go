@@ -14,7 +14,7 @@ import (
 	"log/slog"
 	"os"
 	"slices"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -38,6 +38,7 @@ type worker struct {
 	queue   *queue.Queue
 	answers *answers
 	commits batch.Runner[*commit]
+	coming  atomic.Int64 // tasks on their way to a commit
 
 	bodies      bodies
 	exclusive   exclusive
@@ -49,7 +50,6 @@ func newWorker(call *cli.Call, pipeline *stage.Pipeline, program *stage.Program)
 		pipeline: pipeline, own: map[string]*stage.Section{}, fused: map[string]*stage.Section{},
 		log: call.Log, answers: newAnswers(call.Stdout), bodies: newBodies(),
 	}
-	w.commits = batch.Runner[*commit]{Run: w.commitGroup, Size: (*commit).size}
 	names := pipeline.Running(program.Name)
 	if given := os.Getenv(StageVariable); slices.Contains(names, given) {
 		names = []string{given}
@@ -61,7 +61,11 @@ func newWorker(call *cli.Call, pipeline *stage.Pipeline, program *stage.Program)
 		w.prepareFor(s)
 	}
 	// One is left for the worker in which suspects run alone.
-	w.uncommitted = newSlots(max(1, (pipeline.MaxUncommitted-1)/workers))
+	slots := max(1, (pipeline.MaxUncommitted-1)/workers)
+	w.uncommitted = newSlots(slots)
+	w.commits = batch.Runner[*commit]{Run: w.commitGroup, Size: (*commit).size, Awaits: func(steps int) bool {
+		return w.coming.Load() > 0 && steps < slots/2 // the other half keeps delivery going during the commit
+	}}
 	return w
 }
 
@@ -99,29 +103,28 @@ func (w *worker) serve(ctx context.Context, input io.Reader) error {
 	w.answers.onFailure = stop
 	steps, interrupt := context.WithCancel(ctx)
 	defer interrupt()
-	requests := make(chan request, w.window)
+	requests := make(chan []request, w.window)
 	var readErr error
 	go func() {
 		defer close(requests)
-		if readErr = readRequests(ctx, input, requests); w.dispatcher != 0 {
+		if readErr = readRequests(ctx, input, w.window, requests); w.dispatcher != 0 {
 			interrupt()
 		}
 	}()
 
 	patience, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()
-	var tasks sync.WaitGroup
-	room := make(chan struct{}, w.window)
 	var flight inFlight
-	for group := nextGroup(ctx, requests); len(group) > 0; group = nextGroup(ctx, requests) {
-		for _, t := range w.load(ctx, group, &flight) {
-			room <- struct{}{}
-			tasks.Go(func() {
-				err := t.run(steps, patience)
-				flight.land(t.loaded)
-				w.answer(t.text, err)
-				<-room
-			})
+	crew := newCrew(w.window, func(t *task) {
+		err := t.run(steps, patience)
+		flight.land(t.loaded)
+		w.answer(t.text, err)
+	})
+	for group := nextGroup(ctx, requests, w.window); len(group) > 0; group = nextGroup(ctx, requests, w.window) {
+		tasks := w.load(ctx, group, &flight)
+		w.coming.Add(int64(len(tasks)))
+		for _, t := range tasks {
+			crew.give(t)
 		}
 	}
 	startGrace := func() { time.AfterFunc(w.pipeline.Dispatch.StopTimeout/2, giveUp) }
@@ -129,7 +132,7 @@ func (w *worker) serve(ctx context.Context, input io.Reader) error {
 		startGrace()
 	}
 	defer context.AfterFunc(ctx, startGrace)()
-	tasks.Wait()
+	crew.dismiss()
 	if ctx.Err() != nil {
 		return w.answers.err
 	}

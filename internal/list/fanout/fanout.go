@@ -123,8 +123,8 @@ func (s Sender) batch(ctx context.Context, post queue.Message, l *list.List, sta
 	}
 	if state.Pending = state.Pending[size:]; state.Remaining() > 0 {
 		post.State = state.In(post.State)
-		// The next batch is made while half of this one is still going out, so that delivery never runs dry.
-		outcome.Row = post.AwaitCopies(s.Site.Lists.FanoutBatch/2 + 1)
+		// One batch is made while another is going out, so that delivery never runs dry.
+		outcome.Row = post.AwaitCopies(s.Site.Lists.FanoutBatch + 1)
 	}
 	return outcome, nil
 }

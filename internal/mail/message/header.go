@@ -110,6 +110,16 @@ func (h *Header) Count(name string) int {
 	return n
 }
 
+// CountFields is [Header.Count] for a header that need not be parsed.
+func CountFields(raw []byte, name string) (n int) {
+	for line := range bytes.Lines(raw) {
+		if len(line) > len(name) && bytes.EqualFold(line[:len(name)], []byte(name)) && nameLength(string(line)) == len(name) {
+			n++
+		}
+	}
+	return n
+}
+
 // All yields the name, as it is spelled, and the value of each field in order.
 func (h *Header) All() iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {

@@ -29,7 +29,7 @@ func readExit(s *stage.Section) exit {
 
 // deliver calls send, unless the message is in a loop (RFC 5321 6.3).
 func (e exit) deliver(ctx context.Context, job *stage.Job, send func() []smtpclient.Result) queue.Outcome {
-	if hops := message.ParseHeader(job.Content.Header).Count("Received"); hops > e.maxHops {
+	if hops := message.CountFields(job.Content.Header, "Received"); hops > e.maxHops {
 		job.Log.Error("mail loop: too many Received headers", "hops", hops, "max_hop_count", e.maxHops)
 		return job.Report(ctx, job.ForAll(dsn.Result{
 			Action: dsn.Failed, Status: "5.4.6", Diagnostic: fmt.Sprintf("the message has made %d hops, so it is in a mail loop", hops),
