@@ -101,8 +101,17 @@ func (s *site) settle(ctx context.Context, tables ...string) error {
 	if _, err := s.db.Exec(ctx, "VACUUM (ANALYZE) "+strings.Join(tables, ", ")); err != nil {
 		return err
 	}
-	_, err := s.db.Exec(ctx, "CHECKPOINT")
-	return err
+	if _, err := s.db.Exec(ctx, "CHECKPOINT"); err != nil {
+		return err
+	}
+	// The server process that filled them must not count towards PostgreSQL's peak.
+	fresh, err := pgx.Connect(ctx, s.Database)
+	if err != nil {
+		return err
+	}
+	defer s.db.Close(ctx)
+	s.db = fresh
+	return nil
 }
 
 func (s *site) number(ctx context.Context, query string, args ...any) (n int64, err error) {

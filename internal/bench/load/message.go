@@ -27,11 +27,11 @@ type Body struct {
 func NewBody(textSize, attachmentSize int) Body {
 	const plain, boundary = "text/plain; charset=us-ascii", "=_next"
 	random := rand.NewChaCha8([32]byte{}) // the same work in every run
-	text := prose(rand.New(random), textSize)
+	content := prose(rand.New(random), textSize)
 	if attachmentSize == 0 {
-		return Body{Content: text, contentType: plain}
+		return Body{Content: content, contentType: plain}
 	}
-	content := append(text, "\r\n--"+boundary+"\r\n"+
+	content = append(content, "\r\n--"+boundary+"\r\n"+
 		"Content-Type: application/octet-stream\r\n"+
 		"Content-Disposition: attachment; filename=noise.bin\r\n"+
 		"Content-Transfer-Encoding: base64\r\n"...)
