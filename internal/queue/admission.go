@@ -128,7 +128,7 @@ func (g *Gauge) limit() string {
 
 const measureQueue = `
 	SELECT count(*), coalesce(sum(length(headers) + length(body_prefix) + length(body_suffix)), 0) + (
-		SELECT coalesce(sum(length(body)), 0) FROM pepsi.workqueue_body
+		SELECT coalesce(sum(size), 0) FROM pepsi.workqueue_body
 		WHERE id NOT IN (SELECT body_id FROM pepsi.workqueue WHERE stage = ANY ($1) AND body_id IS NOT NULL AND $1 <> '{}'))
 	FROM pepsi.workqueue WHERE stage <> ALL ($1)`
 

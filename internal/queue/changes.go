@@ -9,12 +9,19 @@ import (
 // changes turns any number of steps into a fixed number of statements.
 type changes struct {
 	inserts, updates rows
+	advances         advances
 	copies           []copies
 	deletes          leases
 	released         []int64 // bodies that have lost a row
 
 	bodies  [][]byte
 	newBody map[*Content]int // the number of each in bodies, from 1
+}
+
+type advances struct {
+	leases
+	stages []string
+	moves  []int32
 }
 
 // copies are one batch of a fan-out.
@@ -37,12 +44,22 @@ const (
 		FROM (SELECT id, headers || '' headers, body_id, body_prefix, body_suffix, body_skip, body_trim FROM pepsi.workqueue WHERE id = $1 LIMIT 1) q,
 			LATERAL (SELECT unnest($3::text[]) stage, unnest($4::text[]) mail_from, unnest($5::text[]) rcpt, unnest($6::text[])::jsonb state WHERE q.id = $1) c`
 
-	stillHeld = `q.id = ANY ($1) AND q.id = c.id AND q.lease = c.lease AND ` + isRunning
+	// ANY rules out every join but a look-up for each row, however empty the queue was when the plan was made.
+	stillHeld = `q.id = ANY (ARRAY[c.id]) AND q.lease = c.lease AND ` + isRunning
 
 	updateRows = `
 		WITH held AS (
 			UPDATE pepsi.workqueue q SET (` + columns + `, dispatcher_id, suspect, kills) = (` + values + `, NULL, false, 0)
 			FROM ` + rowsTable + ` WHERE ` + stillHeld + ` RETURNING 1)
+		SELECT pepsi.fence(count(*) = cardinality($1)) FROM held`
+
+	// What updateRows would do for a row that only goes on to another stage, in half the time.
+	advanceRows = `
+		WITH held AS (
+			UPDATE pepsi.workqueue q SET stage = c.stage, moves = c.moves, status = 'pending', due_at = now(),
+				last_error = NULL, attempts = 0, resume_below = NULL, dispatcher_id = NULL, suspect = false, kills = 0
+			FROM (SELECT unnest($1::bigint[]) id, unnest($2::integer[]) lease, unnest($3::text[]) stage, unnest($4::integer[]) moves) c
+			WHERE ` + stillHeld + ` RETURNING 1)
 		SELECT pepsi.fence(count(*) = cardinality($1)) FROM held`
 
 	deleteRows = `
@@ -78,6 +95,10 @@ func (c *changes) add(step Step) {
 	}
 	changed := kept.Content != loaded.Content
 	switch {
+	case kept.onlyAdvances(loaded):
+		c.advances.add(loaded)
+		push(&c.advances.stages, kept.Stage)
+		push(&c.advances.moves, int32(kept.Moves))
 	case kept.Status != Finished:
 		c.put(&c.updates, kept, loaded)
 	case changed && len(step.Copies) > 0:
@@ -90,6 +111,11 @@ func (c *changes) add(step Step) {
 	if changed || step.Row.Status == Finished {
 		c.released = append(c.released, loaded.bodyID)
 	}
+}
+
+func (m Message) onlyAdvances(stored Message) bool {
+	return m.Status == Pending && m.Attempts == 0 && m.Reason == "" && m.Delay == 0 && m.ResumeBelow == 0 &&
+		m.From == stored.From && slices.Equal(m.To, stored.To) && m.State == stored.State && m.Content == stored.Content
 }
 
 // put adds a message to some rows. A new body is stored once, however many rows have the content.
@@ -125,6 +151,9 @@ func (c *changes) statements(bodyIDs []int64, inserted *[]int64) *pgx.Batch {
 	}
 	if len(c.updates.ids) > 0 {
 		batch.Queue(updateRows, c.updates.arguments(bodyIDs)...)
+	}
+	if a := c.advances; len(a.ids) > 0 {
+		batch.Queue(advanceRows, a.ids, a.numbers, a.stages, a.moves)
 	}
 	for _, b := range c.copies {
 		batch.Queue(insertCopies, b.post, b.moves, b.stages, b.from, b.to, b.states)

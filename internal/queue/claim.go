@@ -44,9 +44,9 @@ var claimRows = fmt.Sprintf(`
 		attempts   = CASE WHEN status = 'pending' THEN 0 ELSE attempts END,
 		kills      = CASE WHEN status = 'pending' THEN 0 ELSE kills END,
 		lease = lease + 1, dispatcher_id = $1
-	WHERE EXISTS (SELECT FROM pepsi.dispatcher WHERE id = $1) AND id = ANY (ARRAY(
-		SELECT due.id FROM unnest($2::text[], $3::boolean[], $4::integer[]) lane(stage, suspect, room), LATERAL (
-			SELECT id FROM pepsi.workqueue
+	WHERE EXISTS (SELECT FROM pepsi.dispatcher WHERE id = $1) AND ctid = ANY (ARRAY(
+		SELECT due.ctid FROM unnest($2::text[], $3::boolean[], $4::integer[]) lane(stage, suspect, room), LATERAL (
+			SELECT ctid FROM pepsi.workqueue
 			WHERE stage = lane.stage AND suspect = lane.suspect AND status IN ('pending', 'paused') AND due_at <= now()
 			ORDER BY due_at, id LIMIT lane.room FOR UPDATE SKIP LOCKED) due))
 	RETURNING stage, suspect, id, lease, created_at, attempts, kills, status = 'failed'`, MaxMoves)

@@ -38,7 +38,7 @@ func (q *Queue) Load(ctx context.Context, ids []int64, parts Parts) (map[int64]L
 	}
 	if parts == Whole {
 		batch.Queue(`
-			SELECT id, length(body), CASE WHEN length(body) <= $2 THEN body END FROM pepsi.workqueue_body
+			SELECT id, size, CASE WHEN size <= $2 THEN body END FROM pepsi.workqueue_body
 			WHERE id = ANY (ARRAY(SELECT body_id FROM pepsi.workqueue WHERE id = ANY ($1)))`, ids, maxInlineBody,
 		).Query(func(rows pgx.Rows) error {
 			var b Body

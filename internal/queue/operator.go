@@ -59,7 +59,7 @@ func (q *Queue) Each(ctx context.Context, f Filter, visit func(Entry) error) err
 	rows, err := q.db.Query(ctx, `
 		SELECT id, token::text, stage, status, mail_from, array_replace(rcpt_to, NULL, ''),
 			length(headers) + 2 + length(body_prefix) + length(body_suffix) - body_skip - body_trim
-				+ coalesce((SELECT length(body) FROM pepsi.workqueue_body WHERE id = body_id), 0),
+				+ coalesce((SELECT size FROM pepsi.workqueue_body WHERE id = body_id), 0),
 			created_at, CASE WHEN isfinite(due_at) THEN due_at END, attempts, coalesce(last_error, ''), state::text
 		FROM pepsi.workqueue WHERE `+matching+` ORDER BY id LIMIT nullif($6, 0)`, append(f.args(), f.Limit)...)
 	if err != nil {

@@ -65,12 +65,9 @@ func (s State) At(path string) json.RawMessage {
 }
 
 // DSN returns state.dsn, or as much of it as can be read: mail is not held up for it.
-func (s State) DSN() dsn.Params {
-	var state struct{ DSN dsn.Params }
-	if strings.Contains(string(s), `"dsn"`) {
-		_ = s.Decode(&state)
-	}
-	return state.DSN
+func (s State) DSN() (params dsn.Params) {
+	_ = State(s.At("dsn")).Decode(&params)
+	return params
 }
 
 // WithResults returns the state with a result in each element of state.dsn.rcpt.
