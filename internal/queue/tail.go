@@ -2,7 +2,7 @@ package queue
 
 import (
 	"context"
-	"encoding/json"
+	"iter"
 
 	"github.com/jackc/pgx/v5"
 )
@@ -12,18 +12,27 @@ import (
 // its own, in parts that are JSON arrays, numbered from 0.
 
 // StoreTail returns the write that puts a row's tail away.
-func StoreTail(id int64, parts []json.RawMessage) Write {
+func StoreTail(id int64, parts iter.Seq[[]string]) Write {
 	return Write{Do: func(ctx context.Context, tx pgx.Tx) error {
+		next, stop := iter.Pull(parts)
+		defer stop()
+		number := -1
 		_, err := tx.CopyFrom(ctx, pgx.Identifier{"pepsi", "workqueue_tail"}, []string{"row_id", "part", "recipients"},
-			pgx.CopyFromSlice(len(parts), func(i int) ([]any, error) { return []any{id, i, parts[i]}, nil }))
+			pgx.CopyFromFunc(func() (row []any, _ error) {
+				if part, ok := next(); ok {
+					number++
+					row = []any{id, number, part}
+				}
+				return row, nil
+			}))
 		return err
 	}}
 }
 
 // TakeTail returns the next part of a row's tail, and the write that removes it.
-func (q *Queue) TakeTail(ctx context.Context, id int64) (recipients json.RawMessage, remove Write, err error) {
+func (q *Queue) TakeTail(ctx context.Context, id int64) (recipients []string, remove Write, err error) {
 	var part int
-	err = q.db.QueryRow(ctx, `SELECT part, recipients FROM pepsi.workqueue_tail WHERE row_id = $1 ORDER BY part LIMIT 1`, id).Scan(&part, (*[]byte)(&recipients))
+	err = q.db.QueryRow(ctx, `SELECT part, recipients FROM pepsi.workqueue_tail WHERE row_id = $1 ORDER BY part LIMIT 1`, id).Scan(&part, &recipients)
 	return recipients, Write{Do: func(ctx context.Context, tx pgx.Tx) error {
 		_, err := tx.Exec(ctx, `DELETE FROM pepsi.workqueue_tail WHERE row_id = $1 AND part = $2`, id, part)
 		return err

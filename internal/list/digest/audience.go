@@ -61,16 +61,18 @@ func currentTakers(ctx context.Context, tx pgx.Tx, l *list.List) (readers, error
 
 // audience returns who gets an issue, in the order of the roster. Those noted on its
 // posts get it even if they take no digests now, since they have had no other copy.
-func (e edition) audience(ctx context.Context, noted readers) (map[form][]posting.Recipient, error) {
+func (e edition) audience(ctx context.Context, noted readers) (map[form]posting.Recipients, error) {
 	if maps.Copy(noted, e.takers); len(noted) == 0 {
 		return nil, nil
 	}
 	members, err := list.MembersByID(ctx, e.tx, e.list, slices.Sorted(maps.Keys(noted)))
 	slices.SortFunc(members, func(a, b list.Member) int { return strings.Compare(a.Address, b.Address) })
-	audience := map[form][]posting.Recipient{}
+	audience := map[form]posting.Recipients{}
 	for _, m := range members {
 		if f := noted[m.ID]; m.DeliveryStatus == list.Enabled {
-			audience[f] = append(audience[f], posting.NewRecipient(m))
+			takers := audience[f]
+			takers.Add(m)
+			audience[f] = takers
 		}
 	}
 	return audience, err

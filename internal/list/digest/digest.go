@@ -106,7 +106,7 @@ func (e edition) send(ctx context.Context, ids []int64, noted readers) (err erro
 		return err
 	}
 	for _, f := range []form{mimeForm, plainForm} {
-		if audience[f] == nil {
+		if audience[f].Count() == 0 {
 			continue
 		}
 		header, body := composers[f](i).Join()

@@ -7,9 +7,8 @@ package fanout
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"slices"
+	"iter"
 
 	"github.com/jackc/pgx/v5"
 
@@ -34,7 +33,7 @@ type Sender struct {
 }
 
 // Begin returns the first batch of a post, which has the content that its copies are to have.
-func (s Sender) Begin(ctx context.Context, post queue.Message, l *list.List, recipients []posting.Recipient, undecorated bool) (queue.Outcome, error) {
+func (s Sender) Begin(ctx context.Context, post queue.Message, l *list.List, recipients posting.Recipients, undecorated bool) (queue.Outcome, error) {
 	state, tail := snapshot(s.Site, l, recipients)
 	state.Undecorated = undecorated
 	outcome, err := s.batch(ctx, post, l, state)
@@ -46,7 +45,7 @@ func (s Sender) Begin(ctx context.Context, post queue.Message, l *list.List, rec
 
 // Insert queues mail of the list's own making at the site's first posting stage, as a fan-out
 // that has begun. It has no sender, so nothing is returned if the list is deleted meanwhile.
-func Insert(ctx context.Context, tx pgx.Tx, site *config.Site, l *list.List, content *queue.Content, recipients []posting.Recipient) error {
+func Insert(ctx context.Context, tx pgx.Tx, site *config.Site, l *list.List, content *queue.Content, recipients posting.Recipients) error {
 	stage, err := liststate.FirstStage(site, liststate.PostingProgram)
 	if err != nil {
 		return err
@@ -62,18 +61,34 @@ func Insert(ctx context.Context, tx pgx.Tx, site *config.Site, l *list.List, con
 	return queue.StoreTail(ids[0], tail).Do(ctx, tx)
 }
 
-// snapshot divides the recipients between a row's state and the parts of its tail.
-func snapshot(site *config.Site, l *list.List, recipients []posting.Recipient) (state liststate.State, tail []json.RawMessage) {
-	all := make([]string, len(recipients))
-	for i, r := range recipients {
-		all[i] = pack(r)
+// snapshot divides the recipients between a row's state and the parts of its tail, which is nil if there is none.
+// Each part is made as it is stored, so that they are never all in memory.
+func snapshot(site *config.Site, l *list.List, recipients posting.Recipients) (state liststate.State, tail iter.Seq[[]string]) {
+	state = liststate.State{ID: l.ID, Pending: []string{}}
+	for r := range recipients.All {
+		if state.Total++; state.Total <= maxPending {
+			state.Pending = append(state.Pending, pack(r))
+		}
 	}
-	head := min(len(all), maxPending)
-	for part := range slices.Chunk(all[head:], max(tailPart, site.Lists.FanoutBatch)) {
-		text, _ := json.Marshal(part) // strings cannot fail
-		tail = append(tail, text)
+	if state.Tail = state.Total - len(state.Pending); state.Tail == 0 {
+		return state, nil
 	}
-	return liststate.State{ID: l.ID, Pending: all[:head], Tail: len(all) - head, Total: len(all)}, tail
+	size, total := max(tailPart, site.Lists.FanoutBatch), state.Total
+	return state, func(yield func([]string) bool) {
+		var part []string
+		seen := 0
+		for r := range recipients.All {
+			if seen++; seen <= maxPending {
+				continue
+			}
+			if part = append(part, pack(r)); len(part) == size || seen == total {
+				if !yield(part) {
+					return
+				}
+				part = nil
+			}
+		}
+	}
 }
 
 // Resume returns the next batch.
@@ -81,11 +96,7 @@ func (s Sender) Resume(ctx context.Context, post queue.Message, l *list.List, st
 	if state.Tail == 0 || len(state.Pending) > s.Site.Lists.FanoutBatch {
 		return s.batch(ctx, post, l, state)
 	}
-	var refill []string
-	text, remove, err := s.Queue.TakeTail(ctx, post.ID)
-	if err == nil {
-		err = json.Unmarshal(text, &refill)
-	}
+	refill, remove, err := s.Queue.TakeTail(ctx, post.ID)
 	if err != nil {
 		return queue.Outcome{}, fmt.Errorf("read the remaining recipients: %w", err)
 	}

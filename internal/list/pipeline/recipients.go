@@ -16,9 +16,9 @@ func memberRecipients(p *posting.Post) {
 		p.Disposal, p.Reason = list.Reject, "The post has an Urgent header, but not with the moderator password"
 		return
 	}
-	p.Recipients = slices.Clone(p.Roster)
+	p.Recipients = p.Roster
 	if author, ok := p.Membership(p.Sender(), list.RoleMember); ok && !author.ReceiveOwnPostings && !p.Password.Urgent {
-		p.Recipients = slices.DeleteFunc(p.Recipients, func(r posting.Recipient) bool { return r.MemberID == author.ID })
+		p.Recipients = p.Recipients.Edit(func(r *posting.Recipient) bool { return r.MemberID != author.ID })
 	}
 }
 
@@ -31,19 +31,19 @@ func avoidDuplicates(p *posting.Post) {
 			named[to] = true
 		}
 	}
-	if len(named) == 0 || len(p.Recipients) == 0 {
+	if len(named) == 0 || p.Recipients.Count() == 0 {
 		return
 	}
 	spared := map[string]bool{}
-	kept := p.Recipients[:0]
-	for _, r := range p.Recipients {
-		if r.Duplicate = named[r.To]; r.Duplicate && !r.WantsListCopy {
+	for r := range p.Recipients.All {
+		if named[r.To] && !r.WantsListCopy {
 			spared[r.To] = true
-		} else {
-			kept = append(kept, r)
 		}
 	}
-	p.Recipients = kept
+	p.Recipients = p.Recipients.Edit(func(r *posting.Recipient) bool {
+		r.Duplicate = named[r.To]
+		return !spared[r.To]
+	})
 	// Left in Cc, they would be named again in every reply, and so never get the list's copy of one.
 	cc := slices.DeleteFunc(p.Header.Mailboxes("Cc"), func(box message.Mailbox) bool { return spared[address.Canonical(box.Address)] })
 	setMailboxes(p.Header, "Cc", withoutRepeats(cc))

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"pepsi/internal/list"
-	"pepsi/internal/list/liststate"
 	"pepsi/internal/list/notice"
 	"pepsi/internal/list/password"
 	"pepsi/internal/list/template"
@@ -52,15 +51,15 @@ type Facts struct {
 	SiteMatches []list.HeaderMatch
 	ListMatches []list.HeaderMatch
 	Templates   template.Set
-	Owners      []Recipient // who gets mail for the -owner address
-	Roster      []Recipient // who gets posts as they come or, for an urgent one, every member
+	Owners      Recipients // who gets mail for the -owner address
+	Roster      Recipients // who gets posts as they come or, for an urgent one, every member
 
 	MIMEReaders, PlainReaders []int64 // the ids of those who take digests, in each form
 }
 
 // Effects are what the handlers have decided, for the stage to carry out.
 type Effects struct {
-	Recipients  []Recipient
+	Recipients  Recipients
 	Undecorated bool // the copies get no header or footer
 	Kept        list.KeptPost
 	Counted     bool // it takes the list's next number
@@ -70,18 +69,6 @@ type Effects struct {
 	// Disposal is empty unless a handler has ended the pipeline.
 	Disposal list.Action
 	Reason   string
-}
-
-// A Recipient is a member who gets a copy.
-type Recipient struct {
-	To string // in canonical form
-	liststate.Subscriber
-	WantsListCopy bool // also when the author has written to them directly
-}
-
-// NewRecipient keeps what a fan-out needs of a member.
-func NewRecipient(m list.Member) Recipient {
-	return Recipient{m.Address, liststate.Subscriber{MemberID: m.ID, Language: m.Language, Serial: m.Serial}, m.ReceiveListCopy}
 }
 
 // Sender returns the first of the senders, or "".

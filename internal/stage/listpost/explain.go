@@ -120,7 +120,7 @@ func (d *decision) describe(e *Explanation) {
 	if v.Terminal == list.Reject && d.tellsSender() {
 		e.Notices = append(e.Notices, Mailed{[]string{d.row.From}, "(the post, returned)"})
 	}
-	for _, r := range p.Recipients {
+	for r := range p.Recipients.All {
 		e.Recipients = append(e.Recipients, r.To)
 	}
 }
@@ -135,7 +135,6 @@ type snapshot struct {
 
 func takeSnapshot(p *posting.Post) snapshot {
 	s := snapshot{structure: p.Structure(), body: p.Body(), Effects: p.Effects}
-	s.Recipients = slices.Clone(s.Recipients)
 	for name, value := range p.Header.All() {
 		s.fields = append(s.fields, name+": "+message.DecodeText(value))
 	}
@@ -172,8 +171,8 @@ func (s snapshot) since(old snapshot) (changes []string) {
 	return append(changes, s.Warnings[len(old.Warnings):]...)
 }
 
-func recipients(all []posting.Recipient) (addresses, duplicates []string) {
-	for _, r := range all {
+func recipients(all posting.Recipients) (addresses, duplicates []string) {
+	for r := range all.All {
 		if addresses = append(addresses, r.To); r.Duplicate {
 			duplicates = append(duplicates, r.To)
 		}

@@ -9,7 +9,6 @@ import (
 	"pepsi/internal/list"
 	"pepsi/internal/list/digest"
 	"pepsi/internal/list/notice"
-	"pepsi/internal/list/posting"
 )
 
 // readFacts reads all that the rules and handlers need, but for the roster.
@@ -23,7 +22,7 @@ func (d *decision) readFacts(ctx context.Context) (err error) {
 		return err
 	}
 	for _, m := range d.writer.Owners() {
-		p.Owners = append(p.Owners, posting.NewRecipient(m))
+		p.Owners.Add(m)
 	}
 	if p.Memberships, err = list.Memberships(ctx, d.db, l, p.Senders); err != nil {
 		return fmt.Errorf("look up the senders: %w", err)
@@ -76,7 +75,7 @@ func (d *decision) readRoster(ctx context.Context) error {
 	p := d.post
 	return list.EachMember(ctx, d.db, d.list, list.RoleMember, func(m list.Member) error {
 		if p.Password.UrgentGranted || m.DeliveryMode == list.Regular && m.DeliveryStatus == list.Enabled {
-			p.Roster = append(p.Roster, posting.NewRecipient(m))
+			p.Roster.Add(m)
 		}
 		digest.NoteReader(p, m)
 		return nil

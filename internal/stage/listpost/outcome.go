@@ -88,7 +88,7 @@ func (d *decision) log(log *slog.Logger) {
 	v := &d.verdict
 	log = log.With("sender", v.Sender, "message_id", d.post.Header.Get("Message-ID"))
 	if v.Terminal == list.Accept {
-		log.Info("post moderated", "action", v.Terminal, "hits", v.Rules(true), "recipients", len(d.post.Recipients))
+		log.Info("post moderated", "action", v.Terminal, "hits", v.Rules(true), "recipients", d.post.Recipients.Count())
 	} else {
 		log.Info("post moderated", "action", v.Terminal, "hits", v.Rules(true), "reasons", v.Reasons())
 	}
