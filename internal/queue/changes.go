@@ -41,8 +41,9 @@ const (
 	insertCopies = `
 		INSERT INTO pepsi.workqueue (stage, mail_from, rcpt_to, state, moves, fanout_id, headers, body_id, body_prefix, body_suffix, body_skip, body_trim)
 		SELECT c.stage, c.mail_from, ARRAY[c.rcpt], c.state, $2, q.id, q.headers, q.body_id, q.body_prefix, q.body_suffix, q.body_skip, q.body_trim
-		FROM (SELECT id, headers || '' headers, body_id, body_prefix, body_suffix, body_skip, body_trim FROM pepsi.workqueue WHERE id = $1 LIMIT 1) q,
-			LATERAL (SELECT unnest($3::text[]) stage, unnest($4::text[]) mail_from, unnest($5::text[]) rcpt, unnest($6::text[])::jsonb state WHERE q.id = $1) c`
+		FROM (SELECT * FROM pepsi.workqueue WHERE id = $1 LIMIT 1) q, LATERAL (
+			SELECT unnest($3::text[]) stage, unnest($4::text[]) mail_from, unnest($5::text[]) rcpt, unnest($6::text[])::jsonb state
+			WHERE q.id = $1) c`
 
 	// ANY rules out every join but a look-up for each row, however empty the queue was when the plan was made.
 	stillHeld = `q.id = ANY (ARRAY[c.id]) AND q.lease = c.lease AND ` + isRunning

@@ -31,7 +31,7 @@ const resumeFanouts = `
 	WHERE id = ANY (ARRAY(
 		SELECT id FROM pepsi.workqueue post
 		WHERE resume_below IS NOT NULL AND NOT EXISTS (
-			SELECT FROM pepsi.workqueue WHERE fanout_id = post.id AND status IN ('pending', 'running')
+			SELECT FROM pepsi.workqueue WHERE body_id = post.body_id AND status IN ('pending', 'running') = true AND fanout_id = post.id
 			OFFSET post.resume_below - 1)
 		FOR UPDATE SKIP LOCKED))`
 

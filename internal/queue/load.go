@@ -26,46 +26,66 @@ type Loaded struct {
 	Dispatcher int64 // 0 if there is none
 }
 
-// Load returns those of the rows that exist, in one round trip.
+// Load returns those of the rows that exist.
 func (q *Queue) Load(ctx context.Context, ids []int64, parts Parts) (map[int64]Loaded, error) {
-	loaded := make(map[int64]Loaded, len(ids))
-	bodies := map[int64]Body{}
-	var batch pgx.Batch
 	columns := `id, token::text, lease, created_at, attempts, moves, stage, status, mail_from,
 		array_replace(rcpt_to, NULL, ''), state::text, coalesce(body_id, 0), coalesce(dispatcher_id, 0)`
 	if parts >= Headers {
 		columns += `, headers, body_prefix, body_suffix, body_skip, body_trim`
 	}
-	if parts == Whole {
-		batch.Queue(`
-			SELECT id, size, CASE WHEN size <= $2 THEN body END FROM pepsi.workqueue_body
-			WHERE id = ANY (ARRAY(SELECT body_id FROM pepsi.workqueue WHERE id = ANY ($1)))`, ids, maxInlineBody,
-		).Query(func(rows pgx.Rows) error {
-			var b Body
-			_, err := pgx.ForEachRow(rows, []any{&b.ID, &b.Size, &b.Data}, func() error { bodies[b.ID] = b; return nil })
-			return err
-		})
+	rows, err := q.db.Query(ctx, `SELECT `+columns+` FROM pepsi.workqueue WHERE id = ANY ($1)`, ids)
+	if err != nil {
+		return nil, err
 	}
-	batch.Queue(`SELECT `+columns+` FROM pepsi.workqueue WHERE id = ANY ($1)`, ids).Query(func(rows pgx.Rows) error {
-		var m Loaded
-		var c Content
-		fields := []any{
-			&m.ID, &m.Token, &m.Lease, &m.Created, &m.Attempts, &m.Moves, &m.Stage, (*string)(&m.Status), &m.From,
-			&m.To, (*string)(&m.State), &m.bodyID, &m.Dispatcher,
-			&c.Header, &c.Prefix, &c.Suffix, &c.Skip, &c.Trim,
+	loaded := make(map[int64]Loaded, len(ids))
+	var m Loaded
+	var c Content
+	fields := []any{
+		&m.ID, &m.Token, &m.Lease, &m.Created, &m.Attempts, &m.Moves, &m.Stage, (*string)(&m.Status), &m.From,
+		&m.To, (*string)(&m.State), &m.bodyID, &m.Dispatcher,
+		&c.Header, &c.Prefix, &c.Suffix, &c.Skip, &c.Trim,
+	}
+	_, err = pgx.ForEachRow(rows, fields[:len(rows.FieldDescriptions())], func() error {
+		if parts >= Headers {
+			c.Body.ID = m.bodyID
+			m.Content = new(c)
 		}
-		_, err := pgx.ForEachRow(rows, fields[:len(rows.FieldDescriptions())], func() error {
-			if parts >= Headers {
-				c.Body = bodies[m.bodyID]
-				c.Body.ID = m.bodyID
-				m.Content = new(c)
-			}
-			loaded[m.ID] = m
-			return nil
-		})
-		return err
+		loaded[m.ID] = m
+		return nil
 	})
-	return loaded, q.db.SendBatch(ctx, &batch).Close()
+	if err == nil && parts == Whole {
+		err = q.attachBodies(ctx, loaded)
+	}
+	return loaded, err
+}
+
+// attachBodies asks for each body once, and not for those of the last load, which in a fan-out is the same.
+func (q *Queue) attachBodies(ctx context.Context, loaded map[int64]Loaded) error {
+	bodies, last := map[int64]Body{}, q.lastBodies.Load()
+	var missing []int64
+	for _, m := range loaded {
+		if _, listed := bodies[m.bodyID]; listed || m.bodyID == 0 {
+			continue
+		}
+		if last != nil {
+			bodies[m.bodyID] = (*last)[m.bodyID]
+		}
+		if bodies[m.bodyID].ID == 0 {
+			bodies[m.bodyID], missing = Body{ID: m.bodyID}, append(missing, m.bodyID)
+		}
+	}
+	if missing != nil {
+		var b Body
+		rows, _ := q.db.Query(ctx, `SELECT id, size, CASE WHEN size <= $2 THEN body END FROM pepsi.workqueue_body WHERE id = ANY ($1)`, missing, maxInlineBody)
+		if _, err := pgx.ForEachRow(rows, []any{&b.ID, &b.Size, &b.Data}, func() error { bodies[b.ID] = b; return nil }); err != nil {
+			return err
+		}
+	}
+	for _, m := range loaded {
+		m.Content.Body = bodies[m.bodyID]
+	}
+	q.lastBodies.Store(&bodies)
+	return nil
 }
 
 // FetchBody returns the bytes of a stored body.

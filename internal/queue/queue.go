@@ -12,6 +12,7 @@ package queue
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -22,8 +23,9 @@ const MaxMoves = 100
 
 // A Queue is safe for concurrent use.
 type Queue struct {
-	db      *pgxpool.Pool
-	bodyIDs idStock
+	db         *pgxpool.Pool
+	bodyIDs    idStock
+	lastBodies atomic.Pointer[map[int64]Body]
 }
 
 // New returns the queue in a database.

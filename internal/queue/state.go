@@ -45,7 +45,7 @@ func (s State) With(name string, value any) State {
 			text = append(append(append(append(text, other.Raw...), ':'), value.Raw...), ',')
 		}
 	}
-	return State(string(text) + string(encode(name)) + ":" + string(encode(value)) + "}")
+	return State(string(text) + string(gjson.AppendJSONString(nil, name)) + ":" + string(encode(value)) + "}")
 }
 
 // At returns the JSON at a path such as "auth.dmarc", or nil.
@@ -66,7 +66,9 @@ func (s State) At(path string) json.RawMessage {
 
 // DSN returns state.dsn, or as much of it as can be read: mail is not held up for it.
 func (s State) DSN() (params dsn.Params) {
-	_ = State(s.At("dsn")).Decode(&params)
+	if strings.Contains(string(s), `"dsn"`) {
+		_ = State(s.At("dsn")).Decode(&params)
+	}
 	return params
 }
 

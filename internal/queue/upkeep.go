@@ -78,16 +78,18 @@ func (q *Queue) PauseStrays(ctx context.Context, known []string) (stages []strin
 // bodies, those after a cursor, and returns the cursor for the next call.
 func (q *Queue) Sweep(ctx context.Context, cursor int64) (int64, error) {
 	const stride = 2000
-	var ids []int64
-	err := q.db.QueryRow(ctx, `SELECT ARRAY(SELECT id FROM pepsi.workqueue_body WHERE id > $1 ORDER BY id LIMIT $2)`, cursor, stride).Scan(&ids)
+	var unused []int64
+	var next int64
+	// Indexes alone answer this, so the bodies of a long queue stay on disk.
+	err := q.db.QueryRow(ctx, `
+		SELECT CASE WHEN count(*) = $2 THEN max(id) ELSE 0 END,
+			array_agg(id) FILTER (WHERE NOT EXISTS (SELECT FROM pepsi.workqueue WHERE body_id = b.id OFFSET 0))
+		FROM (SELECT id FROM pepsi.workqueue_body WHERE id > $1 ORDER BY id LIMIT $2) b`, cursor, stride).Scan(&next, &unused)
 	if err != nil {
 		return cursor, err
 	}
 	var batch pgx.Batch
-	batch.Queue(deleteBodies, ids)
+	batch.Queue(deleteBodies, unused)
 	batch.Queue(deleteTails)
-	if cursor = 0; len(ids) == stride {
-		cursor = ids[stride-1]
-	}
-	return cursor, q.db.SendBatch(ctx, &batch).Close()
+	return next, q.db.SendBatch(ctx, &batch).Close()
 }

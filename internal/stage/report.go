@@ -44,6 +44,9 @@ func (j *Job) Report(ctx context.Context, results []dsn.Result) queue.Outcome {
 		}
 		fates[i] = j.fate(params.For(i), results[i].Action)
 	}
+	if len(fates) == 1 && fates[0] == done { // as nearly all mail ends
+		return queue.Divide(j.Finish())
+	}
 
 	var rows []queue.Message
 	groups := queue.Split(j.Message, func(i int) fate { return fates[i] })

@@ -94,14 +94,16 @@ func Check(addr string) error {
 func CheckDomain(domain string) error {
 	canonical := CanonicalDomain(domain)
 	for label := range strings.SplitSeq(canonical, ".") {
-		if label == "" || len(label) > 63 || len(canonical) > 253 || strings.Trim(label, hostBytes) != "" {
+		if label == "" || len(label) > 63 || len(canonical) > 253 || strings.ContainsFunc(label, isForeignToHost) {
 			return fmt.Errorf("%#q is not a domain name", domain)
 		}
 	}
 	return nil
 }
 
-const hostBytes = "abcdefghijklmnopqrstuvwxyz0123456789-_"
+func isForeignToHost(r rune) bool {
+	return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '-' && r != '_'
+}
 
 // IsLiteral reports whether domain is an address literal, such as [192.0.2.1].
 func IsLiteral(domain string) bool {
