@@ -69,7 +69,7 @@ func run(ctx context.Context, call *cli.Call) error {
 	signal.Notify(hangups, syscall.SIGHUP)
 	defer signal.Stop(hangups)
 
-	cli.CollectLessOften()
+	go cli.CollectLazily(ctx)
 	site, err := readSite(call.ConfigPath)
 	if err != nil {
 		return err

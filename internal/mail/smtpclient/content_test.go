@@ -38,7 +38,7 @@ func TestContentIsStuffedTheSameHoweverItIsCut(t *testing.T) {
 
 		var got strings.Builder
 		out := bufio.NewWriterSize(&got, 16)
-		pack(content, func() {}).writeTo(out)
+		pack(content, func() {}).writeTo(&conn{out: out})
 		if err := out.Flush(); err != nil || got.String() != want.String() {
 			t.Fatalf("%q is sent as %q (%v), want %q", content, got.String(), err, want.String())
 		}

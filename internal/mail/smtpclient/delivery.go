@@ -85,7 +85,7 @@ func (d *delivery) sendUpToDot(ctx context.Context, c *conn) (accepted []int, re
 	}
 	if accepted, ready = d.sendEnvelope(c, message.outline); ready {
 		c.state = inContent
-		if message.writeTo(c.out); message.err != nil {
+		if message.writeTo(c); message.err != nil {
 			c.fail(deferf(statusLocalFault, "cannot read the message back: %v", message.err))
 		}
 		_, err := c.out.Write(nil) // not a flush: the end of the content shares its packet with the dot

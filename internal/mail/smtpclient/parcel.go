@@ -1,7 +1,6 @@
 package smtpclient
 
 import (
-	"bufio"
 	"bytes"
 	"os"
 	"runtime"
@@ -88,13 +87,21 @@ func shelve(data []byte) *piece {
 }
 
 // writeTo writes the parcel up to the final dot.
-func (p *parcel) writeTo(out *bufio.Writer) {
+func (p *parcel) writeTo(c *conn) {
 	if !p.verbatim {
-		writeContent(out, p.chunks)
+		writeContent(c.out, p.chunks)
 		return
 	}
-	for chunk := range p.chunks {
-		_, _ = out.Write(chunk)
+	write := func(chunk []byte) bool { _, err := c.out.Write(chunk); return err == nil }
+	for _, piece := range p.pieces {
+		switch {
+		case piece.file == nil:
+			write(piece.data)
+		case c.tls == nil:
+			c.sendFile(piece.file, piece.size)
+		default:
+			p.readBack(piece, write)
+		}
 	}
 }
 
