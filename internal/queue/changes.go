@@ -68,8 +68,6 @@ const (
 			DELETE FROM pepsi.workqueue q USING (SELECT unnest($1::bigint[]) id, unnest($2::integer[]) lease) c WHERE ` + stillHeld + ` RETURNING 1)
 		SELECT pepsi.fence(count(*) = cardinality($1)) FROM held`
 
-	insertBodies = `INSERT INTO pepsi.workqueue_body SELECT id, coalesce(body, '') FROM (SELECT unnest($1::bigint[]) id, unnest($2::bytea[]) body) new`
-
 	// A new reference is only ever made from a row that has one, so a body with none is safe to delete.
 	// If its last two rows go at the same moment, each sees the other, and the body is left to [Queue.Sweep].
 	deleteBodies = `
@@ -138,8 +136,17 @@ func (c *changes) put(to *rows, m, stored Message) {
 // statements returns the changes as one batch, given an id for each new body. Running it fills inserted, if that is not nil.
 func (c *changes) statements(bodyIDs []int64, inserted *[]int64) *pgx.Batch {
 	var batch pgx.Batch
-	if len(c.bodies) > 0 {
-		batch.Queue(insertBodies, bodyIDs, c.bodies)
+	var smallIDs []int64
+	var small [][]byte
+	for i, body := range c.bodies {
+		if len(body) > maxInlineBody { // in an array, it would be copied three more times
+			batch.Queue(`INSERT INTO pepsi.workqueue_body VALUES ($1, $2)`, bodyIDs[i], body)
+		} else {
+			smallIDs, small = append(smallIDs, bodyIDs[i]), append(small, notNull(body))
+		}
+	}
+	if small != nil {
+		batch.Queue(`INSERT INTO pepsi.workqueue_body SELECT unnest($1::bigint[]), unnest($2::bytea[])`, smallIDs, small)
 	}
 	// Siblings are made from the row as it was, and copies from what it has become.
 	if inserted != nil {
