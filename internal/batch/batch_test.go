@@ -62,3 +62,26 @@ func TestWhatArrivesDuringARunSharesTheNextOne(t *testing.T) {
 		})
 	}
 }
+
+func TestAGroupLingersOnlyWhileMoreIsAwaited(t *testing.T) {
+	for name, c := range map[string]struct {
+		awaited int
+		took    time.Duration
+	}{
+		"all of them come": {3, linger / 2},
+		"one stays away":   {4, linger},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var groups []int
+			r := Runner[int]{Run: func(items []int) { groups = append(groups, len(items)) }, Awaits: func(items int) bool { return items < c.awaited }}
+			start := time.Now()
+			var callers sync.WaitGroup
+			for item := range 3 {
+				callers.Go(func() { time.Sleep(time.Duration(item) * linger / 4); r.Do(item) })
+			}
+			if callers.Wait(); !slices.Equal(groups, []int{3}) || time.Since(start) != c.took {
+				t.Errorf("%s: groups of %v after %v", name, groups, time.Since(start))
+			}
+		})
+	}
+}

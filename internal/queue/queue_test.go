@@ -220,6 +220,37 @@ func TestGauge(t *testing.T) {
 	}
 }
 
+func TestMailDoesNotWaitForASlowMeasurementButIsRefusedAfterIt(t *testing.T) {
+	site := stagetest.New(t, "")
+	gauge := site.Queue.Gauge(config.Admission{MaxRows: 1})
+	block := func() (unblock func()) {
+		tx := must(site.DB.Begin(t.Context()))
+		must(tx.Exec(t.Context(), `LOCK pepsi.workqueue_body`))
+		return func() { _ = tx.Rollback(t.Context()) }
+	}
+	admits := func() bool { return must(gauge.Admit(t.Context(), 0, 0)) == "" }
+	time.AfterFunc(40*time.Millisecond, block())
+	admits()
+
+	site.Inject(mail("ann@example.org"))
+	unblock := block()
+	for measuring := false; !measuring; time.Sleep(20 * time.Millisecond) {
+		if !admits() { // and if it waited, it would wait for ever
+			t.Fatal("refused before the measurement")
+		}
+		measuring = must(site.DB.Exec(t.Context(), `SELECT FROM pg_locks WHERE NOT granted`)).RowsAffected() > 0
+	}
+	for unblock(); admits(); {
+		time.Sleep(time.Millisecond)
+	}
+}
+
+func TestAnAddressThatIsNotTextIsStoredAsText(t *testing.T) {
+	site := stagetest.New(t, "")
+	site.Inject(mail("j\xf6rg@example.org"))
+	site.Expect("a pending j\uFFFDrg@example.org")
+}
+
 func TestStateKeepsWhatItDoesNotKnow(t *testing.T) {
 	state := queue.State(`{"big": 12345678901234567890.10, "list": {"old": 1}}`).With("list", json.RawMessage(`{"id":"x"}`))
 	if want := `{"big":12345678901234567890.10,"list":{"id":"x"}}`; string(state) != want {

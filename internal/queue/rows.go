@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pepsi/internal/cli"
+	"pepsi/internal/database"
 )
 
 // leases name stored rows as they were loaded.
@@ -80,13 +81,15 @@ func (r *rows) add(m, stored Message, newBody int) {
 	push(&r.attempts, int32(m.Attempts))
 	push(&r.moves, int32(m.Moves))
 	push(&r.resumeBelow, int32(m.ResumeBelow))
-	push(&r.from, ifChanged(m.From, stored.From))
+	push(&r.from, ifChanged(database.Text(m.From), stored.From))
 	push(&r.states, ifChanged(m.State.text(), stored.State.text()))
 
 	var first, last int
 	if !slices.Equal(m.To, stored.To) {
 		first, last = len(r.recipients)+1, len(r.recipients)+len(m.To)
-		r.recipients = append(r.recipients, m.To...)
+		for _, to := range m.To {
+			push(&r.recipients, database.Text(to))
+		}
 	}
 	push(&r.firstRecipient, int32(first))
 	push(&r.lastRecipient, int32(last))

@@ -149,3 +149,10 @@ func FuzzParseHeader(f *testing.F) {
 		}
 	})
 }
+
+func TestCountFieldsAgreesWithTheParser(t *testing.T) {
+	raw := []byte("Received: a\r\n Received: folded\r\nRECEIVED : b\r\nReceived-SPF: c\r\nX-Received: d\r\nReceived\r\nreceived:\r\n")
+	if got, parsed := CountFields(raw, "Received"), ParseHeader(raw).Count("Received"); got != 3 || parsed != 3 {
+		t.Errorf("counted %d and parsed %d, want 3", got, parsed)
+	}
+}
