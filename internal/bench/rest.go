@@ -56,14 +56,19 @@ func (b *bench) rest(ctx context.Context) error {
 	return err
 }
 
-// pepsiAtRest measures a site that has handled a post, once its workers have left.
+// pepsiAtRest measures a site that has handled a post and a burst of gateway mail, once its workers have left.
 func (b *bench) pepsiAtRest(ctx context.Context, show func(string, footprint)) (whole footprint, err error) {
 	var settings []string
 	if b.scale < 1 {
 		settings = append(settings, fmt.Sprintf("pepsi-dispatch.IDLE_TIMEOUT=%ds", scaled(b, 60)))
 	}
-	err = use(ctx, b.pepsi(settings...), b.fanoutJob(), func(r *rig) error {
+	j := b.fanoutJob()
+	j.messages = b.gatewayJob().messages
+	err = use(ctx, b.pepsi(settings...), j, func(r *rig) error {
 		if _, err := r.post(ctx, plainBody); err != nil {
+			return err
+		}
+		if _, err := r.relay(ctx, r.messages); err != nil {
 			return err
 		}
 		if err := r.drain(ctx); err != nil {

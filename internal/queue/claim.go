@@ -26,12 +26,13 @@ type Claim struct {
 }
 
 // A fan-out is resumed in the same round trip, so that it is claimed as soon as its copies have drained.
+// Only with IS TRUE does every plan use the index to pass over deferred copies.
 const resumeFanouts = `
 	UPDATE pepsi.workqueue SET due_at = now(), resume_below = NULL
 	WHERE id = ANY (ARRAY(
 		SELECT id FROM pepsi.workqueue post
 		WHERE resume_below IS NOT NULL AND NOT EXISTS (
-			SELECT FROM pepsi.workqueue WHERE body_id = post.body_id AND status IN ('pending', 'running') = true AND fanout_id = post.id
+			SELECT FROM pepsi.workqueue WHERE body_id = post.body_id AND status IN ('pending', 'running') IS TRUE AND fanout_id = post.id
 			OFFSET post.resume_below - 1)
 		FOR UPDATE SKIP LOCKED))`
 

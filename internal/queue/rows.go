@@ -66,7 +66,7 @@ func (r *rows) arguments(newBodyIDs []int64) []any {
 	}
 	return []any{
 		r.ids, r.numbers, r.stages, r.statuses, r.reasons, r.delays, r.attempts, r.moves, r.resumeBelow,
-		r.from, r.states, r.recipients, r.firstRecipient, r.lastRecipient,
+		r.from, r.states, notNull(r.recipients), r.firstRecipient, r.lastRecipient,
 		r.headers, r.prefixes, r.suffixes, r.bodyIDs, r.skips, r.trims,
 	}
 }
@@ -117,11 +117,11 @@ func ifChanged(text, stored string) *string {
 	return &text
 }
 
-func notNull(data []byte) []byte {
-	if data == nil {
-		return []byte{}
+func notNull[T any](array []T) []T {
+	if array == nil {
+		return []T{}
 	}
-	return data
+	return array
 }
 
 // maxReason keeps a remote server's or a library's words to what an operator will read.

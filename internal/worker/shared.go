@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/semaphore"
@@ -20,7 +21,7 @@ type bodies struct {
 
 	mu    sync.Mutex
 	inUse map[int64]*sharedBody
-	last  queue.Body // kept until another is fetched, since a fan-out's next copy will want it
+	spare []queue.Body // those used last, oldest first, since a fan-out's next copy will want one
 }
 
 type sharedBody struct {
@@ -45,8 +46,8 @@ func (b *bodies) borrow(ctx context.Context, q *queue.Queue, body queue.Body) (d
 				return nil, err
 			}
 			shared.charged = cost
-			if last := b.takeLast(); last.ID == body.ID {
-				return last.Data, nil
+			if data := b.takeSpare(body); data != nil {
+				return data, nil
 			}
 			return q.FetchBody(ctx, body.ID)
 		})
@@ -61,7 +62,8 @@ func (b *bodies) borrow(ctx context.Context, q *queue.Queue, body queue.Body) (d
 		defer b.mu.Unlock()
 		if shared.users--; shared.users == 0 {
 			if body.Data != nil {
-				b.last = body
+				b.spare = append(b.spare, body)
+				b.trimSpare(0, 1)
 			}
 			delete(b.inUse, body.ID)
 			b.budget.Release(shared.charged)
@@ -74,11 +76,28 @@ func (b *bodies) borrow(ctx context.Context, q *queue.Queue, body queue.Body) (d
 	return body.Data, release, nil
 }
 
-func (b *bodies) takeLast() (last queue.Body) {
+// takeSpare returns a body if it is at hand, and otherwise makes room for it.
+func (b *bodies) takeSpare(body queue.Body) (data []byte) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	last, b.last = b.last, queue.Body{}
-	return last
+	if i := slices.IndexFunc(b.spare, func(other queue.Body) bool { return other.ID == body.ID }); i >= 0 {
+		data = b.spare[i].Data
+		b.spare = slices.Delete(b.spare, i, i+1)
+	} else {
+		b.trimSpare(body.Size, 0)
+	}
+	return data
+}
+
+// trimSpare forgets the oldest, but for some, until they leave room in a budget of their own.
+func (b *bodies) trimSpare(room, keep int) {
+	for _, body := range b.spare {
+		room += body.Size
+	}
+	for len(b.spare) > keep && room > bodyBudget {
+		room -= b.spare[0].Size
+		b.spare = slices.Delete(b.spare, 0, 1)
+	}
 }
 
 // exclusive is a lock for each key, which is handed on in the order of asking.

@@ -3,7 +3,6 @@ package smtpclient
 import (
 	"bufio"
 	"bytes"
-	"io"
 	"runtime"
 	"slices"
 	"strings"
@@ -38,7 +37,7 @@ func TestContentIsStuffedTheSameHoweverItIsCut(t *testing.T) {
 
 		var got strings.Builder
 		out := bufio.NewWriterSize(&got, 16)
-		pack(content, func() {}).writeTo(&conn{out: out})
+		pack(content).writeTo(&conn{out: out})
 		if err := out.Flush(); err != nil || got.String() != want.String() {
 			t.Fatalf("%q is sent as %q (%v), want %q", content, got.String(), err, want.String())
 		}
@@ -52,7 +51,7 @@ func TestALargeMessageArrivesWhole(t *testing.T) {
 	body := bytes.Repeat([]byte(base64Line), 20_000)
 	for _, ending := range []string{"The end.\r\n", ".\r\n..\r\nThe end.\r\n"} {
 		for _, secure := range []bool{false, true} {
-			content := [][]byte{[]byte(text), body[:len(body)-3], []byte(ending)}
+			content := [][]byte{[]byte(text), slices.Concat([]byte(ending), body[:len(body)-3]), []byte(ending)}
 			m := mailTo(ann)
 			m.Open = pieces(content...)
 			sink, results := sendOne(t, smtpsink.Options{STARTTLS: secure}, m)
@@ -65,13 +64,12 @@ func TestALargeMessageArrivesWhole(t *testing.T) {
 }
 
 func TestCopiesShareOneFileForAsLongAsTheirBodyIsInMemory(t *testing.T) {
-	body, releases := bytes.Repeat([]byte(base64Line), 20_000), 0
-	first, second := pack([][]byte{body}, func() { releases++ }), pack([][]byte{[]byte(text), body}, func() { releases++ })
-	expectCount(t, "releases", releases, 2)
+	body := bytes.Repeat([]byte(base64Line), 20_000)
+	first, second := pack([][]byte{body}), pack([][]byte{[]byte(text), body})
 	if file := first.pieces[0].file; file == nil || file != second.pieces[1].file {
 		t.Error("the copies do not share a file")
 	}
-	at := place{weak.Make(&body[0]), len(body)}
+	at := place{start: weak.Make(&body[0]), size: len(body)}
 	eventually(t, "the shelf is cleared", func() bool { runtime.GC(); _, kept := shelf.Load(at); return !kept })
 }
 
@@ -102,9 +100,10 @@ func TestOneHighBitIsFoundAnywhere(t *testing.T) {
 
 func BenchmarkContent(b *testing.B) {
 	body := bytes.Repeat([]byte(base64Line), 1<<16)
-	out := bufio.NewWriterSize(io.Discard, writeBuffer)
+	dotted := append([]byte("."), body...)
 	for name, work := range map[string]func(){
-		"stuff": func() { writeContent(out, slices.Values([][]byte{body})) },
+		"pass":  func() { new(stuffer).next(body) },
+		"stuff": func() { new(stuffer).next(dotted) },
 		"scan":  func() { has8Bit(body) },
 	} {
 		b.Run(name, func(b *testing.B) {

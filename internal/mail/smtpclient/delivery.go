@@ -78,16 +78,14 @@ func (d *delivery) sendUpToDot(ctx context.Context, c *conn) (accepted []int, re
 		d.settle(resultOf(err), d.pending...)
 		return nil, false
 	}
-	message := pack(content, release)
-	defer message.release()
+	message := pack(content)
+	release()
 	if d.refuseUnfit(c, message.size); d.done() {
 		return nil, false
 	}
 	if accepted, ready = d.sendEnvelope(c, message.outline); ready {
 		c.state = inContent
-		if message.writeTo(c); message.err != nil {
-			c.fail(deferf(statusLocalFault, "cannot read the message back: %v", message.err))
-		}
+		message.writeTo(c)
 		_, err := c.out.Write(nil) // not a flush: the end of the content shares its packet with the dot
 		c.check(err)
 	}

@@ -131,23 +131,22 @@ func TestRecipientsPastTheServersLimitFollowInFurtherTransactions(t *testing.T) 
 	}
 }
 
-func TestTheContentIsHeldOnlyFromTheGreetingUntilItIsWritten(t *testing.T) {
-	var held atomic.Bool
-	look := func(when string, want bool) string {
-		if held.Load() != want {
-			t.Errorf("%s, the content is held: %v", when, !want)
+func TestTheContentIsNotHeldWhileTheServerIsAwaited(t *testing.T) {
+	var opened, released atomic.Int64
+	look := func(when string, want int64) string {
+		if opened.Load() != want || released.Load() != want {
+			t.Errorf("%s, the content has been opened %d times and released %d", when, opened.Load(), released.Load())
 		}
 		return ""
 	}
 	m := mailTo(ann)
 	m.Open = func(context.Context) ([][]byte, func(), error) {
-		held.Store(true)
-		return [][]byte{[]byte(text)}, func() { held.Store(false) }, nil
+		opened.Add(1)
+		return [][]byte{[]byte(text)}, func() { released.Add(1) }, nil
 	}
-	m.BeforeDot = func(context.Context) error { look("before the dot", false); return nil }
 	_, results := sendOne(t, smtpsink.Options{
-		OnConnect: func() string { return look("before the greeting", false) },
-		OnMail:    func(string) string { return look("at MAIL", true) },
+		OnConnect: func() string { return look("before the greeting", 0) },
+		OnMail:    func(string) string { return look("at MAIL", 1) },
 	}, m)
 	expect(t, results, relayed)
 }

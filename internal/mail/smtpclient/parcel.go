@@ -13,49 +13,46 @@ import (
 // maxSmall is the size up to which a message is sent from the memory that it came in.
 const maxSmall = 64 << 10
 
-// A parcel is a message that is ready to be sent. A large one has left the memory
-// that it came in, which other mail may be waiting for while the server is slow.
+// A parcel is a message as DATA carries it, up to the final dot. A large one has left
+// the memory that it came in, which other mail may be waiting for while the server is slow.
 type parcel struct {
 	outline
-	pieces  []*piece
-	release func()
-	err     error // of reading it back
+	pieces []piece
 }
 
-// A piece is in memory or in a file with no name.
+// An outline is what MAIL says of a message.
+type outline struct {
+	size     int64
+	eightBit bool
+}
+
+// A piece is in memory, or in a file with no name.
 type piece struct {
-	outline
-	data []byte
-	file *os.File // closed by the collector
+	data     []byte
+	file     *os.File // closed by the collector
+	fileSize int64
 }
 
-func pack(content [][]byte, release func()) *parcel {
-	p := &parcel{outline: outline{verbatim: true}, release: release}
-	size := 0
+func pack(content [][]byte) (p parcel) {
 	for _, data := range content {
-		size += len(data)
+		p.size += int64(len(data))
 	}
-	moved, endsLine := size > maxSmall, true
+	var s stuffer
 	for _, data := range content {
-		var next *piece
 		switch {
 		case len(data) == 0:
-			continue
 		case len(data) > writeChunk:
-			if next = shelve(data); next.file == nil { // there is no room on disk
-				next, moved = &piece{outline: next.outline, data: data}, false
-			}
-		case size > maxSmall:
-			next = &piece{outline: outlineOf(data), data: bytes.Clone(data)}
+			large := shelve(data, s)
+			p.pieces, p.eightBit, s = append(p.pieces, large.piece), p.eightBit || large.eightBit, large.after
 		default:
-			next = &piece{outline: outlineOf(data), data: data}
+			if data = s.next(data); p.size > maxSmall {
+				data = bytes.Clone(data)
+			}
+			p.pieces, p.eightBit = append(p.pieces, piece{data: data}), p.eightBit || has8Bit(data)
 		}
-		p.outline, p.pieces, endsLine = p.plus(next.outline), append(p.pieces, next), data[len(data)-1] == '\n'
 	}
-	p.verbatim = p.verbatim && endsLine
-	if moved {
-		release()
-		p.release = func() {}
+	if s.midLine {
+		p.pieces = append(p.pieces, piece{data: []byte(crlf)})
 	}
 	return p
 }
@@ -65,65 +62,45 @@ func pack(content [][]byte, release func()) *parcel {
 var shelf sync.Map // of *shelved, by place
 
 type place struct {
-	start weak.Pointer[byte]
-	size  int
+	start  weak.Pointer[byte]
+	size   int
+	before stuffer
 }
 
 type shelved struct {
 	once sync.Once
 	piece
+	eightBit bool
+	after    stuffer
 }
 
-func shelve(data []byte) *piece {
-	at := place{weak.Make(&data[0]), len(data)}
-	found, _ := shelf.LoadOrStore(at, new(shelved))
+func shelve(data []byte, before stuffer) *shelved {
+	at := place{weak.Make(&data[0]), len(data), before}
+	found, _ := shelf.LoadOrStore(at, &shelved{after: before})
 	s := found.(*shelved)
 	s.once.Do(func() {
 		runtime.AddCleanup(&data[0], func(at place) { shelf.Delete(at) }, at)
-		s.outline = outlineOf(data)
-		s.file, _ = tempfile.Holding(data)
+		wire := s.after.next(data)
+		s.eightBit = has8Bit(wire)
+		if file, err := tempfile.Holding(wire); err == nil {
+			s.file, s.fileSize = file, int64(len(wire))
+		} else { // there is no room on disk
+			s.data = bytes.Clone(wire)
+		}
 	})
-	return &s.piece
+	return s
 }
 
-// writeTo writes the parcel up to the final dot.
-func (p *parcel) writeTo(c *conn) {
-	if !p.verbatim {
-		writeContent(c.out, p.chunks)
-		return
-	}
-	write := func(chunk []byte) bool { _, err := c.out.Write(chunk); return err == nil }
+// writeTo leaves its errors in the connection.
+func (p parcel) writeTo(c *conn) {
 	for _, piece := range p.pieces {
 		switch {
 		case piece.file == nil:
-			write(piece.data)
+			_, _ = c.out.Write(piece.data)
 		case c.tls == nil:
-			c.sendFile(piece.file, piece.size)
+			c.sendFile(piece.file, piece.fileSize)
 		default:
-			p.readBack(piece, write)
+			c.copyFile(piece.file, piece.fileSize)
 		}
 	}
-}
-
-// chunks yields the message, or as much of it as can be read.
-func (p *parcel) chunks(yield func([]byte) bool) {
-	for _, piece := range p.pieces {
-		if piece.file == nil && !yield(piece.data) || piece.file != nil && !p.readBack(piece, yield) {
-			return
-		}
-	}
-}
-
-var chunkBuffers = sync.Pool{New: func() any { return new([writeChunk]byte) }}
-
-func (p *parcel) readBack(piece *piece, yield func([]byte) bool) (more bool) {
-	buffer := chunkBuffers.Get().(*[writeChunk]byte)
-	defer chunkBuffers.Put(buffer)
-	for at := int64(0); at < piece.size && p.err == nil; at += writeChunk {
-		chunk := buffer[:min(writeChunk, piece.size-at)]
-		if _, p.err = piece.file.ReadAt(chunk, at); p.err == nil && !yield(chunk) {
-			return false
-		}
-	}
-	return p.err == nil
 }

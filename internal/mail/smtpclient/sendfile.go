@@ -43,6 +43,20 @@ func (c *conn) sendFile(file *os.File, size int64) {
 	runtime.KeepAlive(file)
 }
 
+// copyFile is [conn.sendFile] through TLS.
+func (c *conn) copyFile(file *os.File, size int64) {
+	buffer := make([]byte, maxSmall)
+	for at := int64(0); at < size && c.err == nil; at += maxSmall {
+		chunk := buffer[:min(maxSmall, size-at)]
+		if _, err := file.ReadAt(chunk, at); err != nil {
+			c.fail(deferf(statusLocalFault, "cannot read the message back: %v", err))
+		} else {
+			_, err = c.out.Write(chunk)
+			c.check(err)
+		}
+	}
+}
+
 // limitUnsent takes 0 for the system's default.
 func limitUnsent(socket syscall.RawConn, bytes int) {
 	_ = socket.Control(func(fd uintptr) { // it only saves time

@@ -21,9 +21,8 @@ type Mail struct {
 	To   []string
 	DSN  dsn.Params
 	// Open returns the header, the blank line and the body, cut anywhere into
-	// pieces that never change. It is called for each transaction, once there is a connection, and
-	// release as soon as they are written, or set aside because they are large.
-	// An error from it defers the mail.
+	// pieces that never change. It is called for each transaction, once there is
+	// a connection, and release before anything is sent. An error from it defers the mail.
 	Open func(context.Context) (content [][]byte, release func(), err error)
 	// BeforeDot, if set, is called at most once, just before the first final
 	// dot. An error from it abandons the transaction and defers the mail.

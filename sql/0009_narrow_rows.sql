@@ -1,13 +1,6 @@
 -- +goose Up
 
--- A body that fits a page stays in it: moving one out and back costs more than storing it.
-ALTER TABLE pepsi.workqueue_body SET (toast_tuple_target = 8160);
-
--- The queue is measured from the index, without reading those pages.
-ALTER TABLE pepsi.workqueue_body
-    ADD size integer GENERATED ALWAYS AS (length(body)) STORED,
-    DROP CONSTRAINT workqueue_body_pkey,
-    ADD PRIMARY KEY (id) INCLUDE (size);
+-- Apart from the change to the bodies: holding both tables could deadlock with a commit.
 
 -- Each claim writes a row anew, so the headers of a large row are compressed, and
 -- a post's copies inherit them that way. MAIN keeps what fits a page in the row.

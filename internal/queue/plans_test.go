@@ -1,0 +1,60 @@
+package queue_test
+
+import (
+	"log/slog"
+	"testing"
+	"time"
+
+	"pepsi/internal/database"
+	"pepsi/internal/queue"
+	"pepsi/internal/testenv/testdb"
+)
+
+// A daemon plans each statement once, usually on an empty queue.
+func TestPlansMadeOnAnEmptyQueuePassOverDeferredRows(t *testing.T) {
+	ctx := t.Context()
+	db := must(database.Open(ctx, testdb.URL(t)+"&pool_max_conns=1", database.Daemon, slog.New(slog.DiscardHandler)))
+	defer db.Close()
+	must(db.Exec(ctx, `ALTER TABLE pepsi.workqueue SET (autovacuum_enabled = false); ANALYZE`))
+	q := queue.New(db)
+	must(q.Heartbeat(ctx, queue.Dispatcher{ID: 1}, time.Hour))
+	step := func(stage string, do func(queue.Message) queue.Outcome) queue.Message {
+		id := must(q.Claim(ctx, 1, map[queue.Lane]int{{Stage: stage}: 1}))[0].ID
+		m := must(q.Load(ctx, []int64{id}, queue.Whole))[id].Message
+		if err := q.Commit(ctx, []queue.Step{{Loaded: m, Outcome: do(m)}}); err != nil {
+			t.Fatal(err)
+		}
+		return m
+	}
+	batch := func(m queue.Message) queue.Outcome {
+		return queue.Outcome{Row: m.AwaitCopies(1), Copies: []queue.Copy{{Stage: "b", To: "member@example.org"}}}
+	}
+	round := func() (post queue.Message) {
+		post = step("a", batch)
+		step("b", func(m queue.Message) queue.Outcome { return queue.Divide(m.Advance("c"), m.Advance("d")) })
+		step("c", func(m queue.Message) queue.Outcome { return queue.Divide(m.Finish()) })
+		must(q.Reclaim(ctx, 1, nil))
+		must(q.PauseStrays(ctx, []string{"a", "b", "c", "d"}))
+		must(q.Sweep(ctx, 0))
+		return post
+	}
+	rowsRead := func() (n int) {
+		must(db.Exec(ctx, `SELECT pg_stat_force_next_flush()`))
+		err := db.QueryRow(ctx, `
+			SELECT sum(pg_stat_get_tuples_returned(oid))::integer FROM pg_class
+			WHERE relnamespace = 'pepsi'::regnamespace AND relname LIKE 'workqueue%'`).Scan(&n)
+		return must(n, err)
+	}
+
+	must(q.Insert(ctx, []queue.Message{mail("list@example.org")}))
+	post := round()
+	const deferred = 5000
+	must(db.Exec(ctx, `
+		INSERT INTO pepsi.workqueue (stage, status, due_at, rcpt_to, body_id, fanout_id)
+		SELECT 'b', 'paused', now() + '1 h', rcpt_to, body_id, id FROM pepsi.workqueue, generate_series(1, $2) WHERE id = $1`, post.ID, deferred))
+	before := rowsRead()
+	round()
+	if read := rowsRead() - before; read == 0 || read > deferred/10 {
+		t.Errorf("one copy's way through the queue has read %d rows", read)
+	}
+}
