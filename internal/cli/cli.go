@@ -77,6 +77,7 @@ func Misusef(format string, args ...any) error { return misuse{fmt.Errorf(format
 
 // Main runs the program and exits.
 func (p Program) Main() {
+	go shrinkInLulls()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	status := p.Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 	stop()

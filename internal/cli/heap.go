@@ -1,38 +1,31 @@
 package cli
 
 import (
-	"context"
-	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 	"time"
 )
 
-const (
-	headroom  = 16 << 20
-	lull      = 10 * time.Second
-	lullBytes = 1 << 20 // the most that a program allocates in a lull
-)
+// headroom is never touched, so it takes no memory. But the collector counts
+// it, and so lets as much more garbage gather between two runs.
+var headroom = sync.OnceValue(func() []byte { return make([]byte, 16<<20) })
 
 // CollectLazily is for a busy program that keeps little. It would otherwise
-// collect every few megabytes, at a fifth of all its work. The memory that
-// this takes is given back in the next lull. It returns when ctx ends.
-func CollectLazily(ctx context.Context) {
-	// Never touched, so it takes no memory. But the collector counts it, and lets as much more garbage gather.
-	defer runtime.KeepAlive(make([]byte, headroom))
+// collect every few megabytes, at a fifth of all its work.
+func CollectLazily() { headroom() }
+
+// shrinkInLulls gives back the memory that a burst of work has taken. The runtime would keep twice what is in use.
+func shrinkInLulls() {
+	const lull, littleWork = 10 * time.Second, 1 << 20 // in bytes allocated
 	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
-	var before, atRelease uint64
-	for ticks := time.Tick(lull); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticks:
-		}
+	var before, shrunk uint64
+	for range time.Tick(lull) {
 		metrics.Read(allocated)
 		now := allocated[0].Value.Uint64()
-		if now-before < lullBytes && now-atRelease > lullBytes {
+		if now-before < littleWork && now-shrunk > littleWork {
 			debug.FreeOSMemory()
-			atRelease = now
+			shrunk = now
 		}
 		before = now
 	}

@@ -69,7 +69,7 @@ func run(ctx context.Context, call *cli.Call) error {
 	signal.Notify(hangups, syscall.SIGHUP)
 	defer signal.Stop(hangups)
 
-	go cli.CollectLazily(ctx)
+	cli.CollectLazily()
 	site, err := readSite(call.ConfigPath)
 	if err != nil {
 		return err

@@ -1,16 +1,28 @@
 package list
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
-
-	"golang.org/x/text/language"
-	"golang.org/x/text/language/display"
 )
 
-// Languages are the codes that Mailman and its clients know.
-var Languages = strings.Fields(`ar ast bg ca cs da de el en es et eu fi fr he hr hu ia it ja ko lt nl no
-	pl pt pt_BR ro ru sk sl sr sv tr uk vi zh_CN zh_TW`)
+// languageNames has the codes that Mailman and its clients know. Package
+// language/display would add two megabytes of other names to every program.
+var languageNames = map[string]string{
+	"ar": "Arabic", "ast": "Asturian", "bg": "Bulgarian", "ca": "Catalan", "cs": "Czech",
+	"da": "Danish", "de": "German", "el": "Greek", "en": "English", "es": "Spanish",
+	"et": "Estonian", "eu": "Basque", "fi": "Finnish", "fr": "French", "he": "Hebrew",
+	"hr": "Croatian", "hu": "Hungarian", "ia": "Interlingua", "it": "Italian", "ja": "Japanese",
+	"ko": "Korean", "lt": "Lithuanian", "nl": "Dutch", "no": "Norwegian Bokmål", "pl": "Polish",
+	"pt": "Portuguese", "pt_BR": "Brazilian Portuguese", "ro": "Romanian", "ru": "Russian", "sk": "Slovak",
+	"sl": "Slovenian", "sr": "Serbian", "sv": "Swedish", "tr": "Turkish", "uk": "Ukrainian",
+	"vi": "Vietnamese", "zh_CN": "Chinese (China)", "zh_TW": "Chinese (Taiwan)",
+}
+
+// Languages are those codes, in order.
+var Languages = slices.Sorted(maps.Keys(languageNames))
 
 var languageCode = syntax[string]{name: "language", parse: ParseLanguage}
 
@@ -25,10 +37,4 @@ func ParseLanguage(text string) (string, error) {
 }
 
 // LanguageName returns a language's name in English, or the code if it names none.
-func LanguageName(code string) string {
-	tag, err := language.Parse(code)
-	if err != nil {
-		return code
-	}
-	return display.English.Tags().Name(tag)
-}
+func LanguageName(code string) string { return cmp.Or(languageNames[code], code) }

@@ -36,7 +36,7 @@ func run(ctx context.Context, call *cli.Call, own *stage.Program, known []*stage
 	// With the dispatcher gone, what has been delivered must still be committed.
 	signal.Ignore(syscall.SIGPIPE)
 
-	go cli.CollectLazily(ctx)
+	cli.CollectLazily()
 
 	file, err := config.Open(call.ConfigPath)
 	if err != nil {

@@ -99,7 +99,7 @@ func (e entry) judge(passage, sender string) Failure {
 		f.Verdict = Delayed
 	case slices.Contains([]string{"delivered", "deliverable", "relayed", "expanded"}, e.action):
 		f.Verdict = Delivered
-	case beforeRecipient.MatchString(passage), named != "" && !isRecipient && strings.EqualFold(named, sender):
+	case beforeRecipient().MatchString(passage), named != "" && !isRecipient && strings.EqualFold(named, sender):
 		f.Verdict = Refused
 	default:
 		f.Verdict = cause(status, diagnostic)

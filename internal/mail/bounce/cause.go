@@ -10,14 +10,14 @@ func cause(status, text string) Verdict {
 	code := statusVerdict(status)
 	stated := strings.Contains(text, status) // by the server, and not guessed by the reporter
 	text = status + " " + bareWords(text)
-	switch unwanted := aboutMessage.MatchString(text); {
-	case code == Refused, aboutSender.MatchString(text):
+	switch unwanted := aboutMessage().MatchString(text); {
+	case code == Refused, aboutSender().MatchString(text):
 		return Refused
-	case aboutAddress.MatchString(text) && (code == Dead || !unwanted):
+	case aboutAddress().MatchString(text) && (code == Dead || !unwanted):
 		return Dead
-	case unwanted, denial.MatchString(text) && (code != Dead || !stated):
+	case unwanted, denial().MatchString(text) && (code != Dead || !stated):
 		return Refused
-	case code == Dead, !strings.HasPrefix(status, "4") && hintAtAddress.MatchString(text):
+	case code == Dead, !strings.HasPrefix(status, "4") && hintAtAddress().MatchString(text):
 		return Dead
 	}
 	return ""
@@ -110,6 +110,6 @@ var (
 	)
 )
 
-func phrases(patterns ...string) *regexp.Regexp {
-	return regexp.MustCompile(strings.Join(patterns, "|"))
+func phrases(patterns ...string) func() *regexp.Regexp {
+	return onFirstUse(strings.Join(patterns, "|"))
 }

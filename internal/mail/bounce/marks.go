@@ -40,14 +40,14 @@ func (r report) isBounce(envelopeFrom string) bool {
 		}
 	}
 	subject := clip(r.Header.Text("Subject"), maxEvidence)
-	if replySubject.MatchString(subject) || autoreply.HasVacationSubject(r.Header) {
+	if replySubject().MatchString(subject) || autoreply.HasVacationSubject(r.Header) {
 		return false
 	}
 	senders := clip(envelopeFrom+" "+r.Header.Text("From"), maxEvidence)
-	system := systemSender.MatchString(senders)
-	program := system || roleSender.MatchString(senders) ||
+	system := systemSender().MatchString(senders)
+	program := system || roleSender().MatchString(senders) ||
 		autoreply.IsAutomatic(autoreply.Mail{EnvelopeFrom: envelopeFrom, Header: r.Header})
-	titled, undelivered, coded := reportSubject.MatchString(subject), saysUndelivered.MatchString(r.prose), replyCode.MatchString(r.prose)
+	titled, undelivered, coded := reportSubject().MatchString(subject), saysUndelivered().MatchString(r.prose), replyCode().MatchString(r.prose)
 	return r.Header.Has("X-Failed-Recipients") ||
 		system && (undelivered || coded) ||
 		program && (titled || r.entries != nil || undelivered && coded) ||

@@ -38,9 +38,9 @@ var (
 func (r report) proseEntries() (entries []entry) {
 	action := "failed"
 	switch {
-	case stillTrying.MatchString(r.prose):
+	case stillTrying().MatchString(r.prose):
 		action = "delayed"
-	case succeeded.MatchString(r.prose) && !saysUndelivered.MatchString(r.prose):
+	case succeeded().MatchString(r.prose) && !saysUndelivered().MatchString(r.prose):
 		action = "delivered"
 	}
 	seen := map[string]bool{}
@@ -112,9 +112,9 @@ var sendmailGloss = regexp.MustCompile(`(?m)^(<<< 5.*\n)550 .*\.\.\. User unknow
 // tellingLines picks from a passage the paragraph that gives the reason.
 func tellingLines(passage string) string {
 	paragraphs := strings.Split(strings.TrimSpace(passage), "\n\n")
-	if i := slices.IndexFunc(paragraphs, replyCode.MatchString); i >= 0 {
+	if i := slices.IndexFunc(paragraphs, replyCode().MatchString); i >= 0 {
 		p := paragraphs[i]
-		return p[strings.LastIndexByte(p[:replyCode.FindStringIndex(p)[0]], '\n')+1:]
+		return p[strings.LastIndexByte(p[:replyCode().FindStringIndex(p)[0]], '\n')+1:]
 	}
 	// What comes before the first address is more often a greeting than a reason.
 	first := max(0, slices.IndexFunc(paragraphs, anyAddress.MatchString))

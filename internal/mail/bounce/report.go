@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/encoding/japanese"
 
@@ -111,9 +112,9 @@ func ownWords(text string) string {
 		if subjectIndent >= 0 && indent >= max(subjectIndent, 1) {
 			continue // the subject is wrapped
 		}
-		echoed, subject := echoedField.MatchString(line), echoedSubject.FindStringIndex(line)
+		echoed, subject := echoedField().MatchString(line), echoedSubject().FindStringIndex(line)
 		isField := indent == 0 && (echoed || subject != nil && subject[0] == 0)
-		if startOfOriginal.MatchString(line) || named && inHeader && isField {
+		if startOfOriginal().MatchString(line) || named && inHeader && isField {
 			break
 		}
 		inHeader, subjectIndent = isField, -1
@@ -129,6 +130,11 @@ func ownWords(text string) string {
 }
 
 // anyOf matches any of the patterns, whatever the case.
-func anyOf(patterns ...string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)` + strings.Join(patterns, "|"))
+func anyOf(patterns ...string) func() *regexp.Regexp {
+	return onFirstUse(`(?i)` + strings.Join(patterns, "|"))
+}
+
+// onFirstUse spares the programs that never read a bounce two megabytes of patterns.
+func onFirstUse(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
