@@ -54,7 +54,7 @@ const (
 			FROM ` + rowsTable + ` WHERE ` + stillHeld + ` RETURNING 1)
 		SELECT pepsi.fence(count(*) = cardinality($1)) FROM held`
 
-	// What updateRows would do for a row that only goes on to another stage, in half the time.
+	// What updateRows would do for a row that only goes on to another stage, from 4 arrays and not 20.
 	advanceRows = `
 		WITH held AS (
 			UPDATE pepsi.workqueue q SET stage = c.stage, moves = c.moves, status = 'pending', due_at = now(),

@@ -3,14 +3,10 @@ package usage
 import (
 	"os"
 	"os/exec"
-	"runtime"
 	"testing"
 )
 
 func TestATreeHasItsDescendants(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("there is no /proc")
-	}
 	sleeper := exec.Command("sleep", "60")
 	if err := sleeper.Start(); err != nil {
 		t.Fatal(err)
