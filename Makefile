@@ -1,7 +1,7 @@
 PREFIX ?= /usr/local
 GO ?= go
 
-.PHONY: build demo bench test test-browser lint install clean postgres
+.PHONY: build demo bench chaos fuzz test test-browser lint install clean postgres
 
 build:
 	$(GO) build -o bin/ ./cmd/...
@@ -15,6 +15,17 @@ ifeq ($(WORK)$(filter --help -h,$(BENCHFLAGS)),)
 	$(GO) test -p 1 -run '^$$' -bench . -benchmem $(addprefix ./internal/,list/chain list/pipeline list/decorate mail/dkim)
 endif
 	$(GO) run ./internal/bench $(BENCHFLAGS) $(WORK)
+
+# CHAOSFLAGS=--help lists the options.
+chaos: build postgres
+	$(GO) run ./internal/chaos $(CHAOSFLAGS)
+
+# The go command fuzzes one target at a time.
+FUZZTIME ?= 10s
+fuzz:
+	grep -ro --include='*_test.go' '^func Fuzz[A-Za-z0-9]*' internal | sort | while IFS=': ' read -r file _ target; do \
+		$(GO) test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) "./$${file%/*}" || exit; \
+	done
 
 test: postgres
 	$(GO) test -count=1 ./...

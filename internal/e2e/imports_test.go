@@ -19,8 +19,8 @@ var layers = []glob.Set{
 	{"list", "list/*"},
 	{"stage/*"},
 	{"stages"},
-	{"check", "configcmd", "dispatch", "doctor", "ingress", "ingress/*", "listcmd", "queuecmd", "rest", "sandbox", "setup", "web"},
-	{"bench", "bench/*", "demo", "e2e", "manual", "testenv/*"},
+	{"check", "configcmd", "dispatch", "doctor", "ingress", "ingress/*", "listcmd", "metrics", "health", "queuecmd", "rest", "sandbox", "setup", "web"},
+	{"bench", "bench/*", "chaos", "chaos/*", "demo", "e2e", "limits", "manual", "packaging", "testenv/*"},
 }
 
 // Rules and handlers are values in, values out.
