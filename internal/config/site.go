@@ -22,12 +22,14 @@ type Site struct {
 	MaxUncommitted       int
 	Retry                Retry
 	Admission            Admission
+	TraceRetention       time.Duration
 
 	Ingress  Ingress
 	Dispatch Dispatch
 	Lists    Lists
 	REST     REST
 	Web      Web
+	Metrics  Metrics
 
 	SigningDomains map[string]SigningDomain
 }
@@ -50,6 +52,9 @@ type Dispatch struct {
 	StopTimeout  time.Duration
 }
 
+// Metrics is the section [pepsi-metrics].
+type Metrics struct{ Listen string }
+
 // ReadSite declares and reads the shared sections. Ask Err for the faults.
 func ReadSite(f *File) *Site {
 	site := &Site{File: f, Ingress: readIngress(f), REST: readREST(f), Web: readWeb(f), SigningDomains: readSigningDomains(f)}
@@ -69,6 +74,11 @@ func ReadSite(f *File) *Site {
 		FreeSpacePath: Get(s, "FREE_SPACE_PATH", "/var/lib", Text),
 		ThrottleDelay: Get(s, "QUEUE_THROTTLE_DELAY", "60 s", Duration),
 	}
+	site.TraceRetention = Get(s, "TRACE_RETENTION", "7 d", Duration)
+	s.RefuseRest()
+
+	s = f.Section("pepsi-metrics")
+	site.Metrics.Listen = Get(s, "LISTEN", "127.0.0.1:9925", Endpoint)
 	s.RefuseRest()
 
 	s = f.Section("pepsi-dispatch")
