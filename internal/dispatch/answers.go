@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -77,9 +78,13 @@ func (d *dispatcher) exited(p *process, exit *os.ProcessState) {
 	hasAnswered := !p.lastAnswer.IsZero()
 	switch code := exit.ExitCode(); {
 	case p.stalled:
+		d.noteRestart(l, queue.Stalled)
 		d.died(l, claims, "no answer within STALL_TIMEOUT")
 	case p.retired || len(claims) == 0 || hasAnswered && code == 0:
 		p.log.Debug("worker left", "status", exit)
+		if !p.retired && code != 0 {
+			d.noteRestart(l, queue.Died)
+		}
 		for _, c := range claims {
 			d.returns = append(d.returns, queue.Return{Claim: c})
 		}
@@ -87,6 +92,7 @@ func (d *dispatcher) exited(p *process, exit *os.ProcessState) {
 		d.cannotStart(l, claims, exit.String()+" before its first answer")
 	default:
 		p.log.Error("worker died", "status", exit, "messages", len(claims))
+		d.noteRestart(l, queue.Died)
 		d.died(l, claims, exit.String())
 	}
 }
@@ -113,6 +119,7 @@ func (d *dispatcher) died(l *lane, claims []queue.Claim, cause string) {
 func (d *dispatcher) cannotStart(l *lane, claims []queue.Claim, cause string) {
 	wait := restarts.Delay(l.failedStarts)
 	l.failedStarts++
+	d.noteRestart(l, queue.CannotStart)
 	l.nextStart = time.Now().Add(wait)
 	d.log.Error("worker cannot start: its stage waits", "stage", l.section.Name, "cause", cause, "retry_in", wait.Round(time.Millisecond))
 	for i, c := range claims {
@@ -121,5 +128,19 @@ func (d *dispatcher) cannotStart(l *lane, claims []queue.Claim, cause string) {
 			r.Delay = wait + 2*d.tick() // in case it was the message after all, the next worker begins with another
 		}
 		d.returns = append(d.returns, r)
+	}
+}
+
+func (d *dispatcher) noteRestart(l *lane, cause string) {
+	if d.restarted == nil {
+		d.restarted = queue.Counts{}
+	}
+	d.restarted[queue.Counter{Name: queue.Restarts, Stage: l.section.Name, Label: cause}]++
+}
+
+// countRestarts keeps them for the next turn if it fails, which is no reason to hold up mail.
+func (d *dispatcher) countRestarts(ctx context.Context) {
+	if d.restarted != nil && !d.upkeep.outage && d.queue.Count(ctx, d.restarted) == nil {
+		d.restarted = nil
 	}
 }

@@ -43,10 +43,11 @@ type dispatcher struct {
 	pipeline *stage.Pipeline
 	site     atomic.Pointer[config.Site] // the pipeline's, for the timed tasks
 
-	lanes   map[queue.Lane]*lane
-	workers map[*process]bool // retired ones too
-	events  chan event
-	returns []queue.Return // not yet in the database
+	lanes     map[queue.Lane]*lane
+	workers   map[*process]bool // retired ones too
+	events    chan event
+	returns   []queue.Return // not yet in the database
+	restarted queue.Counts   // likewise
 
 	stopping bool
 	pace     pace
@@ -208,6 +209,7 @@ func (d *dispatcher) claim(ctx context.Context) error {
 }
 
 func (d *dispatcher) giveBack(ctx context.Context) error {
+	d.countRestarts(ctx)
 	if len(d.returns) == 0 {
 		return nil
 	}
