@@ -8,6 +8,10 @@ import (
 	"slices"
 	"strings"
 	"text/template"
+
+	"gopkg.in/ini.v1"
+
+	"pepsi/internal/config"
 )
 
 // A Site is what differs from one to the next. What is empty is left out.
@@ -34,7 +38,12 @@ type Site struct {
 
 	REST, RESTPassword string
 	Web, WebURL        string
+
+	Overrides []Setting
 }
+
+// A Setting adds a key to the file, or replaces its value.
+type Setting struct{ Section, Key, Value string }
 
 // A Server is a smarthost.
 type Server struct{ Host, Port string }
@@ -85,5 +94,19 @@ func (s Site) Text() ([]byte, error) {
 	var text bytes.Buffer
 	words := func(all []string) string { return strings.Join(all, " ") }
 	err := template.Must(template.New("").Funcs(template.FuncMap{"words": words}).Parse(source)).Execute(&text, s)
-	return text.Bytes(), err
+	if err != nil || s.Overrides == nil {
+		return text.Bytes(), err
+	}
+	file, err := ini.LoadSources(config.Syntax, text.Bytes())
+	if err != nil {
+		return nil, err
+	}
+	for _, set := range s.Overrides {
+		if _, err := file.Section(set.Section).NewKey(set.Key, set.Value); err != nil {
+			return nil, err
+		}
+	}
+	var edited bytes.Buffer
+	_, err = file.WriteTo(&edited)
+	return edited.Bytes(), err
 }

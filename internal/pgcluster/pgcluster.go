@@ -29,18 +29,8 @@ type Cluster struct {
 
 // Create makes a cluster in dir, unless there is one. The server is not started.
 func Create(ctx context.Context, dir string) (*Cluster, error) {
-	dir, err := filepath.Abs(dir)
+	c, err := at(dir)
 	if err != nil {
-		return nil, err
-	}
-	c := &Cluster{dir: dir, sockets: socketDirectory(dir)}
-	if c.bin, err = FindServer(); err != nil {
-		return nil, err
-	}
-	if c.account, err = serverAccount(); err != nil {
-		return nil, err
-	}
-	if err := errors.Join(c.makePrivate(c.dir), c.makePrivate(c.sockets)); err != nil {
 		return nil, err
 	}
 	if _, err := os.Stat(c.data()); err == nil {
@@ -53,9 +43,41 @@ func Create(ctx context.Context, dir string) (*Cluster, error) {
 	}
 	initdb := c.command(ctx, "initdb", "--pgdata", draft, "--username=pepsi", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
 	if output, err := initdb.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("initdb in %s: %w%s\n%s", dir, err, c.accessHint(), output)
+		return nil, fmt.Errorf("initdb in %s: %w%s\n%s", c.dir, err, c.accessHint(), output)
 	}
 	return c, os.Rename(draft, c.data())
+}
+
+// Standby replaces whatever cluster is in dir with a copy of this running one, which its server will follow.
+func (c *Cluster) Standby(ctx context.Context, dir string) (*Cluster, error) {
+	standby, err := at(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.RemoveAll(standby.data()); err != nil {
+		return nil, err
+	}
+	backup := c.command(ctx, "pg_basebackup", "--dbname", c.URL("postgres"), "--pgdata", standby.data(), "--write-recovery-conf", "--checkpoint=fast", "--no-sync")
+	if output, err := backup.CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("pg_basebackup into %s: %w\n%s", standby.dir, err, output)
+	}
+	return standby, nil
+}
+
+// at prepares the place of a cluster.
+func at(dir string) (*Cluster, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	c := &Cluster{dir: dir, sockets: socketDirectory(dir)}
+	if c.bin, err = FindServer(); err != nil {
+		return nil, err
+	}
+	if c.account, err = serverAccount(); err != nil {
+		return nil, err
+	}
+	return c, errors.Join(c.makePrivate(c.dir), c.makePrivate(c.sockets))
 }
 
 // Sync writes a new cluster through to the disk.
@@ -110,6 +132,9 @@ func (c *Cluster) URL(database string) string {
 	host := strings.NewReplacer("%2F", "/", "+", "%20").Replace(url.QueryEscape(c.sockets))
 	return "postgresql:///" + database + "?host=" + host + "&port=" + port + "&user=pepsi"
 }
+
+// Socket returns the path at which the server of a cluster in dir listens, given as an absolute path.
+func Socket(dir string) string { return filepath.Join(socketDirectory(dir), ".s.PGSQL."+port) }
 
 // Close removes what the cluster keeps outside its directory. The server must have stopped.
 func (c *Cluster) Close() error {

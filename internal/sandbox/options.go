@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/rand"
 	"errors"
@@ -10,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
-	"gopkg.in/ini.v1"
 
 	"pepsi/internal/blueprint"
 	"pepsi/internal/config"
@@ -26,10 +24,8 @@ type options struct {
 
 	relay     blueprint.Server
 	empty     bool
-	overrides []override
+	overrides []blueprint.Setting
 }
-
-type override struct{ section, key, value string }
 
 func declare(flags *pflag.FlagSet) *options {
 	var o options
@@ -57,7 +53,9 @@ func declare(flags *pflag.FlagSet) *options {
 		if !hasValue || dot <= 0 || strings.ContainsAny(text, "\r\n") {
 			return errors.New("write one line such as pepsi.MAX_QUEUE_ROWS=1000")
 		}
-		o.overrides = append(o.overrides, override{strings.ToLower(name[:dot]), strings.ToUpper(strings.TrimSpace(name[dot+1:])), value})
+		o.overrides = append(o.overrides, blueprint.Setting{
+			Section: strings.ToLower(name[:dot]), Key: strings.ToUpper(strings.TrimSpace(name[dot+1:])), Value: value,
+		})
 		return nil
 	})
 	return &o
@@ -76,6 +74,7 @@ func (o options) blueprint() blueprint.Site {
 		Behind: o.relay, Relay: o.relay, Maildir: filepath.Join(o.Dir, "mail"),
 		REST: o.REST, RESTPassword: rand.Text(),
 		Web: o.HTTP, WebURL: config.Web{Listen: o.HTTP}.URL(),
+		Overrides: o.overrides,
 	}
 	if site.ListDomains == nil {
 		site.ListDomains = []string{defaultDomain}
@@ -84,23 +83,4 @@ func (o options) blueprint() blueprint.Site {
 		site.Selector, site.KeyDirectory = "sandbox", o.Dir
 	}
 	return site
-}
-
-func (o options) configuration() ([]byte, error) {
-	text, err := o.blueprint().Text()
-	if err != nil || o.overrides == nil {
-		return text, err
-	}
-	file, err := ini.LoadSources(config.Syntax, text)
-	if err != nil {
-		return nil, err
-	}
-	for _, set := range o.overrides {
-		if _, err := file.Section(set.section).NewKey(set.key, set.value); err != nil {
-			return nil, err
-		}
-	}
-	var edited bytes.Buffer
-	_, err = file.WriteTo(&edited)
-	return edited.Bytes(), err
 }

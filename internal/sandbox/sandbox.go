@@ -69,9 +69,9 @@ func (s *sandbox) run(ctx context.Context) error {
 
 	starting, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	server := s.supervise("postgres", "postgres.log", func(ctx context.Context) *exec.Cmd { return cluster.Server(ctx, serverSettings...) })
-	defer server.stop()
-	if err := server.await(starting, cluster.Wait); err != nil {
+	server := child.Supervise("postgres", s.path("postgres.log"), s.call.Log, func(ctx context.Context) *exec.Cmd { return cluster.Server(ctx, serverSettings...) })
+	defer server.Stop()
+	if err := server.Await(starting, cluster.Wait); err != nil {
 		return err
 	}
 	furnished, err := s.furnish(ctx, cluster)
@@ -85,9 +85,9 @@ func (s *sandbox) run(ctx context.Context) error {
 			return err
 		}
 		args := append([]string{"-c", s.site.Path}, s.call.LogOptions...)
-		server = s.supervise(program.name, "pepsi.log", func(ctx context.Context) *exec.Cmd { return child.Command(ctx, path, args...) })
-		defer server.stop()
-		if err := server.await(starting, program.listening); err != nil {
+		server = child.Supervise(program.name, s.path("pepsi.log"), s.call.Log, func(ctx context.Context) *exec.Cmd { return child.Command(ctx, path, args...) })
+		defer server.Stop()
+		if err := server.Await(starting, program.listening); err != nil {
 			return err
 		}
 	}
@@ -131,7 +131,7 @@ func (s *sandbox) configure() error {
 		if err := s.tryAddresses(); err != nil {
 			return err
 		}
-		text, err := s.configuration()
+		text, err := s.blueprint().Text()
 		if err != nil {
 			return err
 		}

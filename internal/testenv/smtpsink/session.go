@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 const (
@@ -179,7 +180,7 @@ func (c *session) from(argument string) string {
 	}
 	reply := ask(c.sink.options.OnMail, match[1], ok)
 	if reply[0] == '2' {
-		c.mail = &Mail{From: match[1], MailParams: match[2], Helo: c.helo, TLS: c.secure, Client: c.client(), User: c.user}
+		c.mail = &Mail{From: match[1], MailParams: match[2], Helo: c.helo, TLS: c.secure, Client: c.client(), User: c.user, Begun: time.Now()}
 	}
 	return reply
 }

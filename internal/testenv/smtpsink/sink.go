@@ -50,12 +50,15 @@ type Mail struct {
 	TLS        bool
 	Client     string // the name in the client's certificate
 	User       string
+	Begun      time.Time // when MAIL came
 }
 
-// A Sink runs until its test ends.
+// A Sink is a running server.
 type Sink struct {
 	options  Options
 	listener net.Listener
+	stop     context.CancelFunc
+	running  sync.WaitGroup
 
 	mu       sync.Mutex
 	mails    []Mail
@@ -64,24 +67,32 @@ type Sink struct {
 	arrival  chan struct{} // closed and replaced with each mail
 }
 
-// Start listens on a free port.
+// Start listens on a free port until the test ends.
 func Start(t testing.TB, options Options) *Sink {
 	t.Helper()
-	if options.Extensions == nil {
-		options.Extensions = []string{"PIPELINING", "8BITMIME", "SMTPUTF8", "SIZE", "DSN"}
-	}
 	if options.STARTTLS && options.TLS == nil {
 		options.TLS = &tls.Config{Certificates: []tls.Certificate{testca.New(t).Issue(hostname).Certificate}}
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	s, err := Listen(options)
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &Sink{options: options, listener: listener, arrival: make(chan struct{})}
-	// Not t.Context, which ends before the clean-ups of clients that still have to say QUIT.
-	ctx, stop := context.WithCancel(context.WithoutCancel(t.Context()))
-	var running sync.WaitGroup
-	running.Go(func() {
+	t.Cleanup(s.Close)
+	return s
+}
+
+// Listen is [Start] outside a test. It makes no certificate.
+func Listen(options Options) (*Sink, error) {
+	if options.Extensions == nil {
+		options.Extensions = []string{"PIPELINING", "8BITMIME", "SMTPUTF8", "SIZE", "DSN"}
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	s := &Sink{options: options, listener: listener, stop: stop, arrival: make(chan struct{})}
+	s.running.Go(func() {
 		for {
 			conn, err := listener.Accept()
 			if err != nil {
@@ -91,15 +102,17 @@ func Start(t testing.TB, options Options) *Sink {
 			s.conns = append(s.conns, conn)
 			s.mu.Unlock()
 			context.AfterFunc(ctx, func() { conn.Close() })
-			running.Go(func() { s.serve(conn) })
+			s.running.Go(func() { s.serve(conn) })
 		}
 	})
-	t.Cleanup(func() {
-		listener.Close()
-		stop()
-		running.Wait()
-	})
-	return s
+	return s, nil
+}
+
+// Close hangs up on every client, and waits for the hooks.
+func (s *Sink) Close() {
+	s.listener.Close()
+	s.stop()
+	s.running.Wait()
 }
 
 // Addr returns the ip:port to connect to.
