@@ -1,5 +1,5 @@
 // Package cli is the command line that all programs share: the global options,
-// commands, help, logging and the exit status.
+// commands, help, completion, logging and the exit status.
 package cli
 
 import (
@@ -19,8 +19,8 @@ import (
 	"pepsi/internal/config"
 )
 
-// Version is that of every program.
-const Version = "0.1.0"
+// Version is that of every program. The Makefile has the linker set it.
+var Version = "0~unknown"
 
 // A Program is an executable and its commands.
 type Program struct {
@@ -101,6 +101,9 @@ func (p Program) Run(ctx context.Context, args []string, stdin io.Reader, stdout
 }
 
 func (p Program) run(ctx context.Context, args []string, call *Call) error {
+	if len(args) > 0 && args[0] == completeArgument {
+		return p.printCompletions(call.Stdout, args[1:])
+	}
 	words, err := p.words(args)
 	if err != nil {
 		return misuse{err}
