@@ -11,7 +11,7 @@ import (
 
 // layers lists the packages in internal/. None imports one in a later layer.
 var layers = []glob.Set{
-	{"mail/*", "batch", "child", "httpclient", "httpserver", "tempfile", "tlsfile"},
+	{"mail/*", "batch", "bounded", "child", "httpclient", "httpserver", "tempfile", "tlsfile"},
 	{"config", "cli", "blueprint", "zone"},
 	{"database", "schema", "pgcluster", "mtasts", "smarthost"},
 	{"queue"},

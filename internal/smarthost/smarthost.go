@@ -9,12 +9,12 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
+	"pepsi/internal/bounded"
 	"pepsi/internal/config"
 	"pepsi/internal/mail/mx"
 	"pepsi/internal/mail/smtpclient"
@@ -144,7 +144,7 @@ func (m *MTA) readLogin() {
 }
 
 func readPassword(path string) (string, error) {
-	text, err := os.ReadFile(path)
+	text, err := bounded.ReadFile(path, bounded.MaxCredentials)
 	if err != nil {
 		return "", err
 	}

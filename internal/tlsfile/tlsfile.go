@@ -6,8 +6,9 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"fmt"
-	"os"
 	"sync"
+
+	"pepsi/internal/bounded"
 )
 
 // A Pair is the files of a certificate and of its key, which may be the same one.
@@ -44,11 +45,11 @@ func (p *Pair) Get() (*tls.Certificate, error) {
 }
 
 func (p *Pair) reread() error {
-	certPEM, err := os.ReadFile(p.certPath)
+	certPEM, err := bounded.ReadFile(p.certPath, bounded.MaxCredentials)
 	if err != nil {
 		return err
 	}
-	keyPEM, err := os.ReadFile(p.keyPath)
+	keyPEM, err := bounded.ReadFile(p.keyPath, bounded.MaxCredentials)
 	if err != nil || p.current != nil && bytes.Equal(certPEM, p.certPEM) && bytes.Equal(keyPEM, p.keyPEM) {
 		return err
 	}
@@ -65,7 +66,7 @@ func Roots(path string) (*x509.CertPool, error) {
 	if path == "" {
 		return nil, nil
 	}
-	text, err := os.ReadFile(path)
+	text, err := bounded.ReadFile(path, bounded.MaxCredentials)
 	if err != nil {
 		return nil, err
 	}

@@ -3,7 +3,6 @@ package table
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"sync"
@@ -12,8 +11,12 @@ import (
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
+	"pepsi/internal/bounded"
 	"pepsi/internal/mail/message"
 )
+
+// maxSize is room for two million addresses.
+const maxSize = 64 << 20
 
 // A File has entries in its lines. Empty lines, and those that begin with #, have none.
 type File struct {
@@ -52,17 +55,22 @@ func (f *File) Entries() (map[string]string, error) {
 }
 
 func (f *File) load(file *os.File) (map[string]string, error) {
-	text, err := io.ReadAll(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	text, err := bounded.Read(file, maxSize)
+	if err == nil {
+		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	}
 	if err != nil {
 		return nil, err
 	}
 	entries := map[string]string{}
-	for i, line := range strings.Split(string(message.Normalize(text)), "\r\n") {
+	number := 0
+	for line := range strings.Lines(string(message.Normalize(text))) {
+		number++
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}
 		if err := f.parse(line, entries); err != nil {
-			return nil, fmt.Errorf("%s: line %d: %w", f.path, i+1, err)
+			return nil, fmt.Errorf("%s: line %d: %w", f.path, number, err)
 		}
 	}
 	return entries, nil

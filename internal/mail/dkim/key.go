@@ -14,6 +14,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"pepsi/internal/bounded"
 )
 
 // An Algorithm is a kind of key, as a record's k= tag names it.
@@ -43,7 +45,7 @@ func NewKey(algorithm Algorithm) (key Key, err error) {
 
 // ReadKey reads a PEM file, in PKCS #8 or in the PKCS #1 of older tools.
 func ReadKey(path string) (Key, error) {
-	text, err := os.ReadFile(path)
+	text, err := bounded.ReadFile(path, bounded.MaxCredentials)
 	if err != nil {
 		return Key{}, err
 	}
