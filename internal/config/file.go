@@ -27,6 +27,7 @@ type File struct {
 	Path     string
 	Text     []byte
 	sections []*Section
+	byName   map[string]*Section
 	faults   Faults
 	noted    map[Fault]bool // a section may be read more than once
 }
@@ -71,13 +72,11 @@ func readFile(path string) ([]byte, error) {
 // Section returns the section of that name, which is empty if the file lacks it.
 func (f *File) Section(name string) *Section {
 	name = strings.ToLower(name)
-	for _, s := range f.sections {
-		if s.Name == name {
-			return s
-		}
+	if s := f.byName[name]; s != nil {
+		return s
 	}
 	s := &Section{file: f, Name: name}
-	f.sections = append(f.sections, s)
+	f.sections, f.byName[name] = append(f.sections, s), s
 	return s
 }
 

@@ -22,18 +22,26 @@ var (
 	comment = regexp.MustCompile(`[\s\pZ][#;].*`)
 )
 
+// maxLines is room for the keys of some ten thousand domains.
+const maxLines = 100_000
+
 // Parse reads a configuration. The path is for messages only.
 func Parse(path string, text []byte) *File {
-	f := &File{Path: path, Text: text, noted: map[Fault]bool{}}
+	f := &File{Path: path, Text: text, byName: map[string]*Section{}, noted: map[Fault]bool{}}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
 	if err != nil || bytes.IndexByte(text, 0) >= 0 {
 		f.fault(0, "this is not a text file; save it as UTF-8")
 		return f
 	}
+	lines := lineEnd.Split(strings.TrimRight(string(text), "\r\n"), maxLines+1)
+	if len(lines) > maxLines {
+		f.fault(0, fmt.Sprintf("this has more than %d lines; is it the right file?", maxLines))
+		return f
+	}
 	// The INI parser stops at its first fault, keeps no line numbers, merges repeats
 	// and drops what follows a heading, so it gets only the keys, one at a time.
 	var section *Section
-	for i, line := range lineEnd.Split(string(text), -1) {
+	for i, line := range lines {
 		// Files that were joined have a byte order mark further down.
 		if line = strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF")); strings.HasPrefix(line, "[") {
 			section = f.parseHeading(i+1, line)

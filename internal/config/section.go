@@ -125,7 +125,14 @@ func Suggest(name string, known []string) string {
 	return "choose from " + strings.Join(known, ", ")
 }
 
+// maxKeys bounds a search that each key makes among the others.
+const maxKeys = 1000
+
 func (s *Section) add(key, value string, line int) {
+	if len(s.written) == maxKeys {
+		s.file.fault(s.line, fmt.Sprintf("%sthis section has more than %d keys", s.label(), maxKeys))
+		return
+	}
 	if first := s.find(key).line; first != 0 {
 		s.file.fault(line, fmt.Sprintf("%s%s: also set on line %d; keep one of the two", s.label(), key, first))
 		return
