@@ -11,14 +11,18 @@ const (
 	blankLine = 2
 )
 
-// maxMargins bounds what is written before each line, and so keeps the output linear.
-const maxMargins = 20
+// These bound what is written before each line, and before all of them. One byte of the source can make a line.
+const (
+	maxMargins     = 20
+	maxIndentation = 1 << 20 // bytes
+)
 
 // page lays text out in lines. White space is written only once text follows
 // it, so none ends a line or the page.
 type page struct {
-	out     strings.Builder
-	margins []margin
+	out         strings.Builder
+	margins     []margin
+	indentation int // bytes that the margins have come to
 
 	endings int    // line endings that are due
 	blanks  []byte // white space that is due
@@ -132,7 +136,12 @@ func (p *page) endLine() {
 			blank.WriteString(m.text)
 		}
 	}
-	p.out.WriteString("\n" + strings.Repeat(strings.TrimRight(blank.String(), " ")+"\n", p.endings-1))
+	p.out.WriteByte('\n')
+	text := strings.TrimRight(blank.String(), " ")
+	for range p.endings - 1 {
+		p.writeMargin(text)
+		p.out.WriteByte('\n')
+	}
 	if p.row == rowOnOneLine {
 		p.row = rowBroken
 	}
@@ -141,10 +150,16 @@ func (p *page) endLine() {
 func (p *page) startLine() {
 	for i, m := range p.margins[:min(len(p.margins), maxMargins)] {
 		if i >= p.shared && m.bullet != "" {
-			p.out.WriteString(m.bullet)
+			p.writeMargin(m.bullet)
 		} else {
-			p.out.WriteString(m.text)
+			p.writeMargin(m.text)
 		}
+	}
+}
+
+func (p *page) writeMargin(text string) {
+	if p.indentation += len(text); p.indentation <= maxIndentation {
+		p.out.WriteString(text)
 	}
 }
 

@@ -13,9 +13,13 @@ import (
 const (
 	MaxDepth = 50     // levels of parts below the message
 	MaxParts = 10_000 // parts below the message, at all levels together
+
+	// A field takes far more memory than a short line does.
+	maxPartHeader  = 1 << 20 // bytes
+	maxHeaderLines = 500_000 // of all parts together
 )
 
-// ErrTooComplex is wrapped by the error for a message past [MaxDepth] or [MaxParts].
+// ErrTooComplex is wrapped by the error for a message past the limits of [Parse].
 var ErrTooComplex = errors.New("the message is too complex")
 
 // Part is a message or one of its MIME parts. It shares the bytes that it was parsed from.
@@ -45,14 +49,26 @@ type content struct {
 // It fails only with [ErrTooComplex].
 func Parse(header, body []byte) (*Part, error) {
 	root := &Part{Header: ParseHeader(header), content: content{body: body}, isMessage: true}
-	parts := 0
-	if err := root.parse(0, &parts); err != nil {
+	if err := root.parse(0, new(tally)); err != nil {
 		return nil, err
 	}
 	return root, nil
 }
 
-func (p *Part) parse(depth int, parts *int) error {
+// A tally is what has been found below the message so far.
+type tally struct{ parts, headerLines int }
+
+func (t *tally) addHeader(header []byte) error {
+	if len(header) > maxPartHeader {
+		return fmt.Errorf("%w: the header of a MIME part is larger than %d bytes", ErrTooComplex, maxPartHeader)
+	}
+	if t.headerLines += bytes.Count(header, []byte("\n")); t.headerLines > maxHeaderLines {
+		return fmt.Errorf("%w: the headers of its MIME parts have more than %d lines", ErrTooComplex, maxHeaderLines)
+	}
+	return nil
+}
+
+func (p *Part) parse(depth int, found *tally) error {
 	var pieces [][]byte
 	mediaType := p.MediaType()
 	multipart := strings.HasPrefix(mediaType, "multipart/")
@@ -64,7 +80,7 @@ func (p *Part) parse(depth int, parts *int) error {
 			pieces = [][]byte{p.body}
 		}
 	}
-	if *parts += len(pieces); *parts > MaxParts {
+	if found.parts += len(pieces); found.parts > MaxParts {
 		return fmt.Errorf("%w: it has more than %d MIME parts", ErrTooComplex, MaxParts)
 	}
 	if len(pieces) > 0 && depth == MaxDepth {
@@ -72,12 +88,15 @@ func (p *Part) parse(depth int, parts *int) error {
 	}
 	for _, raw := range pieces {
 		header, body := Split(raw)
+		if err := found.addHeader(header); err != nil {
+			return err
+		}
 		child := &Part{
 			Header: ParseHeader(header), content: content{body: body}, raw: raw,
 			isMessage: !multipart, inDigest: mediaType == "multipart/digest",
 		}
 		child.rawFields = slices.Clone(child.Header.fields)
-		if err := child.parse(depth+1, parts); err != nil {
+		if err := child.parse(depth+1, found); err != nil {
 			return err
 		}
 		p.parsed = append(p.parsed, child)

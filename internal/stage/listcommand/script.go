@@ -24,6 +24,7 @@ type script struct {
 const (
 	bodyLines   = 10
 	longestLine = 500
+	maxBody     = 1 << 20 // bytes of the part that has the commands
 )
 
 // replyMarks are what mail programs and gateways put before a subject, in any language.
@@ -73,7 +74,7 @@ func plainText(m *message.Part) string {
 
 func firstText(part *message.Part, mediaType string) string {
 	if part.MediaType() == mediaType && !part.IsAttachment() {
-		if text, _ := part.Text(); strings.TrimSpace(text) != "" {
+		if text, _ := part.Head(min(len(part.Body()), maxBody)).Text(); strings.TrimSpace(text) != "" {
 			return text
 		}
 	}
