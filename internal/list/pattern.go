@@ -13,6 +13,7 @@ import (
 
 	"pepsi/internal/list/pyregexp"
 	"pepsi/internal/mail/address"
+	"pepsi/internal/mail/message"
 )
 
 // AddressPatterns is a set of addresses. An entry is one address or, if it
@@ -94,7 +95,7 @@ func compile(source string) (*pyregexp.Regexp, error) {
 	}
 	expression, err := pyregexp.Compile(source)
 	if err != nil {
-		return nil, fmt.Errorf("%#q is not a Python regular expression: %w", source, err)
+		return nil, fmt.Errorf("%#q is not a Python regular expression: %w", message.Excerpt(source, maxLine), err)
 	}
 	compiled.Add(source, expression)
 	return expression, nil

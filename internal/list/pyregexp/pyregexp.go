@@ -26,11 +26,17 @@ const (
 	stackLimit = 1 << 20
 )
 
+// maxLength is in characters. Some of them take a kilobyte to compile.
+const maxLength = 10_000
+
 // Regexp is a compiled expression. It is safe for concurrent use.
 type Regexp struct{ engine *regexp2.Regexp }
 
 // Compile is Python's re.compile with re.IGNORECASE.
 func Compile(source string) (*Regexp, error) {
+	if utf8.RuneCountInString(source) > maxLength {
+		return nil, fmt.Errorf("it is longer than %d characters", maxLength)
+	}
 	t := translator{rest: source}
 	translated, err := t.translate()
 	if err != nil {

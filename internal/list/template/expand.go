@@ -75,14 +75,21 @@ func (f Form) Unknown() (written []string) {
 	return written
 }
 
-// Fill gives each placeholder the first value that there is for it. One with none stays as it is written.
+// maxFilled bounds the values in one text, which could name a long one thousands of times.
+const maxFilled = 4 << 20
+
+// Fill gives each placeholder the first value that there is for it.
+// One with none stays as it is written, and so does one for whose value there is no room.
 func (f Form) Fill(values ...Values) string {
 	var out strings.Builder
+	room := maxFilled
 	for _, p := range f {
 		text := p.text
 		for _, v := range values {
 			if value, ok := v[p.name]; ok {
-				text = value
+				if len(value) <= room {
+					text, room = value, room-len(value)
+				}
 				break
 			}
 		}
