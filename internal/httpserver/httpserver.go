@@ -7,22 +7,28 @@ import (
 	"net"
 	"net/http"
 	"time"
+
+	"golang.org/x/net/netutil"
 )
 
 // Patience is how long a client may take over a request, or over each piece of a reply.
 const Patience = 30 * time.Second
 
-const maxHeader = 64 << 10
+const (
+	maxHeader      = 64 << 10
+	headerSlack    = 4 << 10 // what package http allows beyond the limit that it is given
+	maxConnections = 1000    // further ones wait to be accepted
+)
 
 // Serve lets the requests that are under way finish before it returns.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
 	server := &http.Server{
-		Handler: handler, MaxHeaderBytes: maxHeader, ReadTimeout: Patience,
+		Handler: handler, MaxHeaderBytes: maxHeader - headerSlack, ReadTimeout: Patience,
 		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
 	defer server.Close()
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	go func() { failed <- server.Serve(netutil.LimitListener(listener, maxConnections)) }()
 	log.Info("listening", "address", listener.Addr())
 
 	select {

@@ -75,7 +75,7 @@ func screen(data []byte) ([]byte, error) {
 			return nil, fmt.Errorf("byte %d is %#02x, which is no opcode of Python 2", at, opcode)
 		case size > uint64(len(rest)):
 			return nil, fmt.Errorf("the value at byte %d runs past the end of the file", at)
-		case opcodes > maxOpcodes || containers > maxContainers:
+		case opcodes >= maxOpcodes || containers > maxContainers:
 			return nil, fmt.Errorf("it has more than %d opcodes or %d containers, which are the limits", maxOpcodes, maxContainers)
 		case opcode == 'L' && size > 100: // reading one takes quadratic time
 			return nil, fmt.Errorf("the number at byte %d is too long", at)

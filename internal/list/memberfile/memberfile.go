@@ -66,18 +66,16 @@ func Read(name string, r io.Reader, check func(message.Mailbox) error) (Contents
 // separatorHint is the first line that some programs write for Excel.
 var separatorHint = regexp.MustCompile(`(?i)^"?sep=."?$`)
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // splitLines also refuses what is past a limit, or is no text at all.
 func splitLines(data []byte) ([]string, error) {
 	if len(data) > maxSize {
 		return nil, fmt.Errorf("it is larger than %d MiB; split it", maxSize>>20)
 	}
-	text := lineEnds.Replace(string(data))
+	text := strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
 	switch {
 	case strings.Contains(text, "\x00"):
 		return nil, errors.New("it is not text; save it as CSV in UTF-8")
-	case strings.Count(text, "\n") > maxLines:
+	case strings.Count(strings.TrimSuffix(text, "\n"), "\n") >= maxLines:
 		return nil, fmt.Errorf("it has more than %d lines; split it", maxLines)
 	}
 	lines := strings.Split(text, "\n")
