@@ -123,7 +123,7 @@ func (d *dispatcher) cannotStart(l *lane, claims []queue.Claim, cause string) {
 	l.nextStart = time.Now().Add(wait)
 	d.log.Error("worker cannot start: its stage waits", "stage", l.section.Name, "cause", cause, "retry_in", wait.Round(time.Millisecond))
 	for i, c := range claims {
-		r := queue.Return{Claim: c, Reason: l.section.Command + " cannot start: " + cause}
+		r := queue.Return{Claim: c, Reason: l.section.Command + queue.CannotStartMark + cause}
 		if i == 0 {
 			r.Delay = wait + 2*d.tick() // in case it was the message after all, the next worker begins with another
 		}
@@ -132,10 +132,7 @@ func (d *dispatcher) cannotStart(l *lane, claims []queue.Claim, cause string) {
 }
 
 func (d *dispatcher) noteRestart(l *lane, cause string) {
-	if d.restarted == nil {
-		d.restarted = queue.Counts{}
-	}
-	d.restarted[queue.Counter{Name: queue.Restarts, Stage: l.section.Name, Label: cause}]++
+	d.restarted.Add(queue.Counter{Name: queue.Restarts, Stage: l.section.Name, Label: cause}, 1)
 }
 
 // countRestarts keeps them for the next turn if it fails, which is no reason to hold up mail.

@@ -9,10 +9,12 @@ import (
 	"pepsi/internal/database"
 	"pepsi/internal/list/liststate"
 	"pepsi/internal/list/tasks"
+	"pepsi/internal/queue"
 )
 
-// runTasks runs the lists' timed tasks as they come due, beside the dispatcher's loop.
+// runTasks runs the timed tasks as they come due, beside the dispatcher's loop.
 func (d *dispatcher) runTasks(ctx context.Context, db *pgxpool.Pool) {
+	go d.pruneRecord(ctx, queue.New(db))
 	for {
 		site := d.site.Load()
 		pause := site.Dispatch.PollInterval
@@ -22,6 +24,25 @@ func (d *dispatcher) runTasks(ctx context.Context, db *pgxpool.Pool) {
 				d.log.Error("a timed task has failed, and will be tried again", "error", err)
 				pause = time.Minute
 			}
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+		}
+	}
+}
+
+// pruneRecord keeps the delivery record to TRACE_RETENTION.
+func (d *dispatcher) pruneRecord(ctx context.Context, q *queue.Queue) {
+	for {
+		site := d.site.Load()
+		pause := min(max(site.TraceRetention/10, site.Dispatch.PollInterval), time.Minute)
+		switch more, err := q.Prune(ctx, site.TraceRetention); {
+		case more:
+			pause = 50 * time.Millisecond // for the mail
+		case err != nil && ctx.Err() == nil && !database.IsOutage(err):
+			d.log.Error("cannot prune the delivery record", "error", err)
 		}
 		select {
 		case <-ctx.Done():

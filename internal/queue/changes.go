@@ -13,6 +13,8 @@ type changes struct {
 	copies           []copies
 	deletes          leases
 	released         []int64 // bodies that have lost a row
+	record           record
+	counts           Counts
 
 	bodies  [][]byte
 	newBody map[*Content]int // the number of each in bodies, from 1
@@ -77,10 +79,13 @@ const (
 
 func (c *changes) add(step Step) {
 	loaded, kept := step.Loaded, step.Row
+	c.note(kept, loaded)
 	for _, m := range step.Others {
-		if m.ID == 0 {
+		switch c.note(m, loaded); {
+		case m.Status == Finished:
+		case m.ID == 0:
 			c.put(&c.inserts, m, Message{})
-		} else if m.Status != Finished {
+		default:
 			c.put(&c.inserts, m, loaded)
 		}
 	}
@@ -109,6 +114,22 @@ func (c *changes) add(step Step) {
 	}
 	if changed || step.Row.Status == Finished {
 		c.released = append(c.released, loaded.bodyID)
+	}
+}
+
+// note records and counts what has become of a message's recipients.
+func (c *changes) note(m, loaded Message) {
+	count := func(result Result, n int) { c.counts.Add(Counter{Results, m.Stage, string(result)}, n) }
+	switch {
+	case m.Status == Finished:
+		for _, e := range m.Events() {
+			c.record.add(e)
+			count(e.Result, 1)
+		}
+	case m.Status == Failed:
+		count(Stuck, len(m.To))
+	case m.Status == Paused && m.Attempts > 0 && (m.Attempts > loaded.Attempts || m.Stage != loaded.Stage): // it was tried
+		count(Deferred, len(m.To))
 	}
 }
 
@@ -173,5 +194,7 @@ func (c *changes) statements(bodyIDs []int64, inserted *[]int64) *pgx.Batch {
 		slices.Sort(c.released)
 		batch.Queue(deleteBodies, slices.Compact(c.released))
 	}
+	c.record.addTo(&batch)
+	c.counts.addTo(&batch)
 	return &batch
 }

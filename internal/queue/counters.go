@@ -29,6 +29,14 @@ const (
 // Counts are the values of counters, or what is to be added to them.
 type Counts map[Counter]int64
 
+// Add adds to a count. The zero Counts are ready for it.
+func (c *Counts) Add(key Counter, n int) {
+	if *c == nil {
+		*c = Counts{}
+	}
+	(*c)[key] += int64(n)
+}
+
 const addCounts = `
 	INSERT INTO pepsi.counter AS c
 	SELECT unnest($1::text[]), unnest($2::text[]), unnest($3::text[]), pg_backend_pid() % 16, unnest($4::bigint[])

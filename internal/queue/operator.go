@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"pepsi/internal/config"
 )
 
 // A Filter selects the rows that match all of its fields that are set.
@@ -17,6 +20,8 @@ type Filter struct {
 	Status Status
 	// From and To are globs over addresses, in which * matches anything and case does not matter.
 	From, To *string
+	// StateHas is the path to a member that the state must have.
+	StateHas []string
 	// Limit is for [Queue.Each] alone.
 	Limit int
 }
@@ -24,7 +29,8 @@ type Filter struct {
 const matching = `
 	($1::bigint[] IS NULL OR id = ANY ($1)) AND $2 IN ('', stage) AND $3 IN ('', status)
 	AND ($4::text IS NULL OR mail_from ILIKE $4)
-	AND ($5::text IS NULL OR EXISTS (SELECT FROM unnest(rcpt_to) rcpt WHERE rcpt ILIKE $5))`
+	AND ($5::text IS NULL OR EXISTS (SELECT FROM unnest(rcpt_to) rcpt WHERE rcpt ILIKE $5))
+	AND ($6::text[] IS NULL OR state #> $6 IS NOT NULL)`
 
 var globToLike = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`, `*`, `%`)
 
@@ -35,7 +41,7 @@ func (f Filter) args() []any {
 		}
 		return new(globToLike.Replace(*glob))
 	}
-	return []any{f.IDs, f.Stage, string(f.Status), like(f.From), like(f.To)}
+	return []any{f.IDs, f.Stage, string(f.Status), like(f.From), like(f.To), f.StateHas}
 }
 
 // An Entry is a row as an operator sees it.
@@ -54,20 +60,22 @@ type Entry struct {
 	State     State      `json:"state"`
 }
 
+const entryColumns = `
+	id, token::text, stage, status, mail_from, array_replace(rcpt_to, NULL, ''),
+	length(headers) + 2 + length(body_prefix) + length(body_suffix) - body_skip - body_trim
+		+ coalesce((SELECT size FROM pepsi.workqueue_body WHERE id = body_id), 0),
+	created_at, CASE WHEN isfinite(due_at) THEN due_at END, attempts, coalesce(last_error, ''), state::text`
+
 // Each calls visit for the matching rows, oldest first.
 func (q *Queue) Each(ctx context.Context, f Filter, visit func(Entry) error) error {
-	rows, err := q.db.Query(ctx, `
-		SELECT id, token::text, stage, status, mail_from, array_replace(rcpt_to, NULL, ''),
-			length(headers) + 2 + length(body_prefix) + length(body_suffix) - body_skip - body_trim
-				+ coalesce((SELECT size FROM pepsi.workqueue_body WHERE id = body_id), 0),
-			created_at, CASE WHEN isfinite(due_at) THEN due_at END, attempts, coalesce(last_error, ''), state::text
-		FROM pepsi.workqueue WHERE `+matching+` ORDER BY id LIMIT nullif($6, 0)`, append(f.args(), f.Limit)...)
-	if err != nil {
-		return err
-	}
+	rows, _ := q.db.Query(ctx, `SELECT `+entryColumns+` FROM pepsi.workqueue WHERE `+matching+` ORDER BY id LIMIT nullif($7, 0)`, append(f.args(), f.Limit)...)
+	return each(rows, visit)
+}
+
+func each[T any](rows pgx.Rows, visit func(T) error) error {
 	defer rows.Close()
 	for rows.Next() {
-		entry, err := pgx.RowToStructByPos[Entry](rows)
+		entry, err := pgx.RowToStructByPos[T](rows)
 		if err != nil {
 			return err
 		}
@@ -92,13 +100,26 @@ type StageStats struct {
 	Paused  int64     `json:"paused"`
 	Failed  int64     `json:"failed"`
 	Oldest  time.Time `json:"oldest"`
+
+	// By the database's clock.
+	Age     time.Duration `json:"-"` // of the oldest that has not failed
+	Overdue time.Duration `json:"-"` // of the one that has been due longest, and is not taken
+
+	CannotStart string `json:"-"` // why not, if rows wait for a worker that cannot
 }
+
+// CannotStartMark follows the program's name in the last error of a row whose worker cannot start.
+const CannotStartMark = " cannot start: "
 
 // Stats counts the matching rows, by stage.
 func (q *Queue) Stats(ctx context.Context, f Filter) ([]StageStats, error) {
 	rows, err := q.db.Query(ctx, `
 		SELECT stage, count(*) FILTER (WHERE status = 'pending'), count(*) FILTER (WHERE status = 'running'),
-			count(*) FILTER (WHERE status = 'paused'), count(*) FILTER (WHERE status = 'failed'), min(created_at)
+			count(*) FILTER (WHERE status = 'paused'), count(*) FILTER (WHERE status = 'failed'), min(created_at),
+			greatest(now() - min(created_at) FILTER (WHERE status <> 'failed'), '0'),
+			greatest(now() - min(due_at) FILTER (WHERE status IN ('pending', 'paused') AND isfinite(due_at)), '0'),
+			coalesce(min(last_error) FILTER (WHERE status = 'paused' AND last_error LIKE '%`+CannotStartMark+`%'
+				AND last_error !~ '^[0-9]'), '') -- not a server's reply
 		FROM pepsi.workqueue WHERE `+matching+` GROUP BY stage ORDER BY stage`, f.args()...)
 	if err != nil {
 		return nil, err
@@ -110,6 +131,13 @@ func (q *Queue) Stats(ctx context.Context, f Filter) ([]StageStats, error) {
 func (q *Queue) Usage(ctx context.Context) (rows, bytes int64, err error) {
 	err = q.db.QueryRow(ctx, measureQueue, []string{}).Scan(&rows, &bytes)
 	return rows, bytes, err
+}
+
+// Fill returns the size of the queue and, if it is at a limit, that limit's key.
+func (q *Queue) Fill(ctx context.Context, limits config.Admission) (bytes int64, limit string, err error) {
+	g := q.Gauge(limits)
+	limit, err = g.Admit(ctx, 0, 0)
+	return g.last.bytes, limit, err
 }
 
 // The operator's changes leave running rows alone: one that is on the wire
@@ -139,19 +167,40 @@ func (q *Queue) Hold(ctx context.Context, f Filter) (int64, error) {
 // Delete removes the matching rows, and counts them.
 func (q *Queue) Delete(ctx context.Context, f Filter) (count int64, err error) {
 	err = pgx.BeginFunc(ctx, q.db, func(tx pgx.Tx) error {
-		var bodies []int64
-		err := tx.QueryRow(ctx, `
-			WITH gone AS (DELETE FROM pepsi.workqueue WHERE `+matchingAtRest+` RETURNING body_id)
-			SELECT count(*), array_agg(DISTINCT coalesce(body_id, 0)) FROM gone`, f.args()...).Scan(&count, &bodies)
+		var ids []int64
+		err := tx.QueryRow(ctx, `SELECT ARRAY(SELECT id FROM pepsi.workqueue WHERE `+matchingAtRest+` ORDER BY id FOR UPDATE)`, f.args()...).Scan(&ids)
 		if err != nil {
 			return err
 		}
-		var batch pgx.Batch
-		batch.Queue(deleteBodies, bodies)
-		batch.Queue(deleteTails)
-		return tx.SendBatch(ctx, &batch).Close()
+		count = int64(len(ids))
+		for some := range slices.Chunk(ids, 2000) {
+			if err := deleteByHand(ctx, tx, some); err != nil {
+				return err
+			}
+		}
+		_, err = tx.Exec(ctx, deleteTails)
+		return err
 	})
 	return count, err
+}
+
+func deleteByHand(ctx context.Context, tx pgx.Tx, ids []int64) error {
+	var c changes
+	m := Message{Content: new(Content)}
+	rows, _ := tx.Query(ctx, `
+		DELETE FROM pepsi.workqueue WHERE id = ANY ($1)
+		RETURNING stage, mail_from, array_replace(rcpt_to, NULL, ''), headers, coalesce(body_id, 0), coalesce(last_error, '')`, ids)
+	_, err := pgx.ForEachRow(rows, []any{&m.Stage, &m.From, &m.To, &m.Content.Header, &m.bodyID, &m.Reason}, func() error {
+		for _, e := range m.Finish(Deleted, strings.TrimSuffix("by the operator; "+m.Reason, "; ")).Events() {
+			c.record.add(e)
+		}
+		c.released = append(c.released, m.bodyID)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return tx.SendBatch(ctx, c.statements(nil, nil)).Close()
 }
 
 // ClaimByHand makes a row running, due or not, for a worker that no dispatcher started.
@@ -177,4 +226,13 @@ func (q *Queue) ClaimByHand(ctx context.Context, id int64) error {
 func (q *Queue) Dispatchers(ctx context.Context) (n int, err error) {
 	err = q.db.QueryRow(ctx, `SELECT count(*) FROM pepsi.dispatcher WHERE alive_until > now()`).Scan(&n)
 	return n, err
+}
+
+// LiveDispatchers returns those that are alive, by host.
+func (q *Queue) LiveDispatchers(ctx context.Context) ([]Dispatcher, error) {
+	rows, _ := q.db.Query(ctx, `SELECT id, host, pid FROM pepsi.dispatcher WHERE alive_until > now() ORDER BY host, pid`)
+	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (d Dispatcher, err error) {
+		err = row.Scan(&d.ID, &d.Host, &d.PID)
+		return d, err
+	})
 }

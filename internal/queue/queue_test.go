@@ -92,7 +92,7 @@ func TestAWorkerThatHasLostItsRowWritesNothing(t *testing.T) {
 	site.Exec(`CREATE TABLE effect (n int)`)
 	m := running(t.Context(), site, mail("ann@example.org"))
 	site.Claim(m.ID)
-	for _, row := range []queue.Message{m.Finish(), m.Advance("b")} {
+	for _, row := range []queue.Message{m.Finish(queue.Discarded, "by the test"), m.Advance("b")} {
 		err := site.Queue.Commit(t.Context(), []queue.Step{{Loaded: m, Outcome: queue.Outcome{
 			Row: row, Others: []queue.Message{mail("new@example.org")}, Copies: []queue.Copy{{Stage: "b", To: "copy@example.org"}},
 			Writes: []queue.Write{{Do: func(ctx context.Context, tx pgx.Tx) error {
@@ -116,7 +116,7 @@ func TestBytesSurviveAndABodyGoesWithItsLastRow(t *testing.T) {
 	if got := site.Text(m.ID); got != text {
 		t.Errorf("got %q", got)
 	}
-	if err := site.Queue.Commit(t.Context(), []queue.Step{{Loaded: m, Outcome: queue.Divide(m.Finish(), spliced)}}); err != nil {
+	if err := site.Queue.Commit(t.Context(), []queue.Step{{Loaded: m, Outcome: queue.Divide(m.Finish(queue.Discarded, "by the test"), spliced)}}); err != nil {
 		t.Fatal(err)
 	}
 	if got := site.Text(site.Only("a").ID); got != "A: b\r\n\r\n<\xfe\\>" {

@@ -39,4 +39,10 @@ func (q *Queue) TakeTail(ctx context.Context, id int64) (recipients []string, re
 	}}, err
 }
 
+// EachTail calls visit for each part of a row's tail.
+func (q *Queue) EachTail(ctx context.Context, id int64, visit func(recipients []string)) error {
+	rows, _ := q.db.Query(ctx, `SELECT recipients FROM pepsi.workqueue_tail WHERE row_id = $1 ORDER BY part`, id)
+	return each(rows, func(part struct{ Recipients []string }) error { visit(part.Recipients); return nil })
+}
+
 const deleteTails = `DELETE FROM pepsi.workqueue_tail WHERE NOT EXISTS (SELECT FROM pepsi.workqueue WHERE id = row_id OFFSET 0)`

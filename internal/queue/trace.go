@@ -2,26 +2,103 @@ package queue
 
 import (
 	"context"
-	"strings"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"pepsi/internal/database"
 	"pepsi/internal/mail/address"
+	"pepsi/internal/mail/message"
 )
 
-// verpMark is what any list's VERP address for a canonical address has in it.
+// A Clue is what mail is looked for by. Nothing tells a Message-ID from an address, so it is tried as both.
+type Clue struct{ MessageID, Address string }
+
+// NewClue reads a Message-ID or an address, with or without angle brackets.
+func NewClue(text string) Clue {
+	text = message.BareID(text)
+	return Clue{recordedText(text), recordedAddress(text)}
+}
+
+// Is reports whether the clue is an address, however that is spelt.
+func (c Clue) Is(addr string) bool { return recordedAddress(addr) == c.Address }
+
+// Narrow returns those of a message's recipients whose mail the clue asks about.
+func (c Clue) Narrow(messageID, from string, to []string) []string {
+	if recordedText(messageID) == c.MessageID || c.Is(from) {
+		return to
+	}
+	return slices.DeleteFunc(slices.Clone(to), func(addr string) bool { return !c.Is(addr) && !c.Is(withoutVERP(from, addr)) })
+}
+
+// verpMark is what the address to which a member's bounces come has in it, on any list.
 func verpMark(canonical string) string {
 	local, domain := address.Split(canonical)
 	return "+" + address.Unquote(local) + "=" + domain + "@"
 }
 
-// Forget erases an address from the delivery record, and counts the entries
+// Trace returns the latest events for a clue, oldest first. An address has those
+// of its own mail, of mail to it, and of the bounces that lists got for it.
+func (q *Queue) Trace(ctx context.Context, c Clue, limit int) ([]Event, error) {
+	rows, _ := q.db.Query(ctx, `
+		WITH candidate AS MATERIALIZED (
+			SELECT * FROM pepsi.trace
+			WHERE message_id = $1 OR mail_from = $2 OR recipients ? $2 OR result <> $4 AND strpos(recipients::text, $3) > 0)
+		SELECT at, message_id, mail_from, key, stage, result, host, value FROM candidate, jsonb_each_text(recipients)
+		WHERE message_id = $1 OR $2 IN (mail_from, key) OR strpos(key, $3) > 0
+		ORDER BY at DESC, key DESC LIMIT $5`, c.MessageID, c.Address, verpMark(c.Address), Delivered, limit)
+	events, err := pgx.CollectRows(rows, pgx.RowToStructByPos[Event])
+	slices.Reverse(events)
+	return events, err
+}
+
+// RecordedSince returns the time of the oldest event, or nil if there is none.
+func (q *Queue) RecordedSince(ctx context.Context) (since *time.Time, err error) {
+	err = q.db.QueryRow(ctx, `SELECT min(at) FROM pepsi.trace`).Scan(&since)
+	return since, err
+}
+
+// Find calls visit for the rows that a clue asks about, oldest first, with only the recipients concerned.
+func (q *Queue) Find(ctx context.Context, c Clue, visit func(e Entry, messageID string) error) error {
+	local, _ := address.Split(c.Address)
+	// The statement only rules rows out, as it cannot make an address canonical.
+	rows, _ := q.db.Query(ctx, `
+		SELECT `+entryColumns+`, headers FROM pepsi.workqueue
+		WHERE position($1 IN headers) > 0 OR EXISTS (
+			SELECT FROM unnest(rcpt_to || mail_from) addr WHERE starts_with(lower(addr COLLATE "C"), $2) OR addr ~ '[^!#-~]')
+		ORDER BY id`, []byte(c.MessageID), local)
+	return each(rows, func(row struct {
+		Entry
+		Header []byte
+	}) error {
+		id := message.FindID(row.Header)
+		if row.To = c.Narrow(id, row.From, row.To); len(row.To) == 0 {
+			return nil
+		}
+		return visit(row.Entry, id)
+	})
+}
+
+// Prune deletes some of the record that is older than retention, and reports whether there may be more.
+func (q *Queue) Prune(ctx context.Context, retention time.Duration) (more bool, err error) {
+	const stride = 5000
+	tag, err := q.db.Exec(ctx, `
+		DELETE FROM pepsi.trace WHERE ctid = ANY (ARRAY(
+			SELECT ctid FROM pepsi.trace WHERE at < now() - $1::interval ORDER BY at LIMIT $2 FOR UPDATE SKIP LOCKED))`, retention, stride)
+	return tag.RowsAffected() == stride, err
+}
+
+// Forget erases an address from the delivery record, and counts the events
 // that went: those of its own mail, of mail to it, and of the bounces of that.
 func Forget(ctx context.Context, db database.Querier, addr string) (count int64, err error) {
-	addr = strings.TrimSpace(recordedAddress(addr))
-	if addr == "" { // the null sender is nobody's
+	if addr = recordedAddress(addr); addr == "" { // the null sender is nobody's
 		return 0, nil
 	}
-	err = db.QueryRow(ctx, `
+	var batch pgx.Batch
+	// One at a time: a row that another had just thinned would have moved, and be missed.
+	batch.Queue(`SELECT pg_advisory_xact_lock('pepsi.trace'::regclass::bigint)`)
+	batch.Queue(`
 		WITH found AS (
 			SELECT t.ctid AS place, array_agg(rcpt) AS gone
 			FROM pepsi.trace t, jsonb_object_keys(recipients) rcpt
@@ -31,13 +108,8 @@ func Forget(ctx context.Context, db database.Querier, addr string) (count int64,
 		), thinned AS (
 			UPDATE pepsi.trace t SET recipients = recipients - gone FROM found WHERE t.ctid = place AND recipients - gone <> '{}'
 		)
-		SELECT coalesce(sum(cardinality(gone)), 0) FROM found`, addr, verpMark(addr)).Scan(&count)
+		SELECT coalesce(sum(cardinality(gone)), 0) FROM found`, addr, verpMark(addr),
+	).QueryRow(func(row pgx.Row) error { return row.Scan(&count) })
+	err = db.SendBatch(ctx, &batch).Close()
 	return count, err
 }
-
-// maxRecorded bounds each text in the record, in bytes.
-const maxRecorded = 400
-
-func recordedText(text string) string { return database.Text(text[:min(len(text), maxRecorded)]) }
-
-func recordedAddress(addr string) string { return recordedText(address.Canonical(addr)) }

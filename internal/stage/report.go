@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -20,6 +21,11 @@ const (
 	done
 )
 
+const statusExpired = "4.4.7" // RFC 3463
+
+// NoReportWanted begins the reason for dropping mail that failed under NOTIFY without FAILURE.
+const NoReportWanted = "the sender asked for no report: "
+
 // Defer returns the outcome in which every recipient is tried again later, or given up.
 func (j *Job) Defer(ctx context.Context, reason string) queue.Outcome {
 	return j.Report(ctx, j.ForAll(dsn.Result{Action: dsn.Delayed, Status: "4.3.0", Diagnostic: reason}))
@@ -31,7 +37,7 @@ func (j *Job) ForAll(result dsn.Result) []dsn.Result {
 }
 
 // Report returns the outcome of an attempt that had these results, one for
-// each recipient. The zero result is a delivery on which another host reports.
+// each recipient. A result with no action is a delivery on which another host reports.
 func (j *Job) Report(ctx context.Context, results []dsn.Result) queue.Outcome {
 	stopping := ctx.Err() != nil // then a delay is our doing, and no failure
 	expired := !stopping && !j.Section.IsRouting() && time.Since(j.Created) >= j.Section.Retry.MaxLifetime
@@ -39,13 +45,13 @@ func (j *Job) Report(ctx context.Context, results []dsn.Result) queue.Outcome {
 	fates := make([]fate, len(results))
 	for i := range results {
 		if r := &results[i]; r.Action == dsn.Delayed && expired {
-			r.Action, r.Status = dsn.Failed, "4.4.7"
+			r.Action, r.Status = dsn.Failed, statusExpired
 			j.Log.Warn("gave up: MAX_LIFETIME has passed", "to", j.To[i], "reason", r.Diagnostic)
 		}
 		fates[i] = j.fate(params.For(i), results[i].Action)
 	}
 	if len(fates) == 1 && fates[0] == done { // as nearly all mail ends
-		return queue.Divide(j.Finish())
+		return queue.Divide(j.finish(j.Message, done, results))
 	}
 
 	var rows []queue.Message
@@ -64,14 +70,37 @@ func (j *Job) Report(ctx context.Context, results []dsn.Result) queue.Outcome {
 		case group.Key == retried:
 			rows = append(rows, j.retry(group.Message, own)...)
 		case group.Key == reported:
-			rows = append(rows, j.ToBounceStage(group.Message, own))
+			rows = append(rows, j.ToBounceStage(group.Message, own), j.finish(group.Message, reported, own))
 		case group.Key == stuck:
 			rows = append(rows, group.Fail(diagnostics(own)))
 		default:
-			rows = append(rows, group.Finish())
+			rows = append(rows, j.finish(group.Message, done, own))
 		}
 	}
 	return queue.Divide(rows...)
+}
+
+// finish words last results for the delivery record.
+func (j *Job) finish(m queue.Message, f fate, results []dsn.Result) queue.Message {
+	ends := make([]queue.Fate, len(results))
+	for i, r := range results {
+		end := queue.Fate{Host: r.RemoteMTA, Detail: r.Diagnostic}
+		if r.Status == statusExpired {
+			end.Detail = "MAX_LIFETIME has passed: " + end.Detail
+		}
+		switch {
+		case r.Action != dsn.Failed:
+			end.Result, end.Detail = queue.Delivered, cmp.Or(end.Detail, j.Section.Exit)
+		case f == reported:
+			end.Result = queue.Bounced
+		case j.From == "":
+			end.Result, end.Detail = queue.Dropped, "there is no sender to tell: "+end.Detail
+		default:
+			end.Result, end.Detail = queue.Dropped, NoReportWanted+end.Detail
+		}
+		ends[i] = end
+	}
+	return m.FinishEach(ends)
 }
 
 // diagnostics joins those that differ from the one before.

@@ -124,7 +124,7 @@ func TestNoMoreThanMaxUncommittedAreDeliveredWithoutARecord(t *testing.T) {
 		if n := int(delivered.Add(1)) - (total - site.Count("pepsi.workqueue")); n > 4 {
 			t.Errorf("%d copies would go twice", n)
 		}
-		return queue.Divide(job.Finish()), err
+		return queue.Divide(job.Finish(queue.Discarded, "by the test")), err
 	})
 	site.Expect()
 }
@@ -154,7 +154,7 @@ func TestLargeBodiesTakeTurnsInMemory(t *testing.T) {
 		}
 		defer holding.Add(-1)
 		time.Sleep(100 * time.Millisecond) // for the others to get in, if they can
-		return queue.Divide(job.Finish()), err
+		return queue.Divide(job.Finish(queue.Discarded, "by the test")), err
 	})
 	site.Expect()
 }
@@ -175,7 +175,7 @@ func TestABodyIsFetchedOnceForCopiesThatFollowEachOther(t *testing.T) {
 			if places[0] != places[1] {
 				t.Error("it was fetched twice")
 			}
-			return queue.Divide(job.Finish()), nil
+			return queue.Divide(job.Finish(queue.Discarded, "by the test")), nil
 		})
 	site.Expect()
 }
@@ -198,7 +198,7 @@ func TestABodyIsNotHeldThroughTheFusedStagesThatFollow(t *testing.T) {
 			arrive()
 		}
 		<-allThere.Done()
-		return queue.Divide(job.Finish()), nil
+		return queue.Divide(job.Finish(queue.Discarded, "by the test")), nil
 	})
 	if site.Expect(); !errors.Is(allThere.Err(), context.Canceled) {
 		t.Error("the third waited for the others' memory")

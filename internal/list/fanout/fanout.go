@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"iter"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/jackc/pgx/v5"
 
 	"pepsi/internal/config"
@@ -107,8 +108,9 @@ func (s Sender) Resume(ctx context.Context, post queue.Message, l *list.List, st
 }
 
 func (s Sender) batch(ctx context.Context, post queue.Message, l *list.List, state liststate.State) (queue.Outcome, error) {
+	finished := post.Finish(queue.FannedOut, english.Plural(state.Total, "copy", "copies")+" made")
 	if state.Remaining() == 0 {
-		return queue.Divide(post.Finish()), nil
+		return queue.Divide(finished), nil
 	}
 	size := min(len(state.Pending), s.Site.Lists.FanoutBatch)
 	limit, err := s.Gauge.Admit(ctx, size, size*len(post.Content.Header))
@@ -120,7 +122,7 @@ func (s Sender) batch(ctx context.Context, post queue.Message, l *list.List, sta
 		return queue.Divide(post.Pause(s.Site.Admission.ThrottleDelay, "the queue is at "+limit)), nil
 	}
 
-	outcome := queue.Outcome{Row: post.Finish(), Copies: make([]queue.Copy, size)}
+	outcome := queue.Outcome{Row: finished, Copies: make([]queue.Copy, size)}
 	bounces := l.Address(list.Bounces)
 	for i, text := range state.Pending[:size] {
 		r, err := unpack(text)

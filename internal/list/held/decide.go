@@ -16,12 +16,17 @@ import (
 // Decide accepts, rejects or discards a held post; any other action leaves it held.
 // The comment is for the author of a rejected post.
 func Decide(ctx context.Context, tx pgx.Tx, site *config.Site, l *list.List, id int, action list.Action, comment string) error {
-	const which = ` pepsi.held_post WHERE list_key = $1 AND id = $2`
+	const isPost = `list_key = $1 AND id = $2`
+	const which = ` pepsi.held_post WHERE ` + isPost
 	key, number := l.Key, storableID(id)
 	switch action {
 	case list.Accept, list.Reject:
 	case list.Discard:
-		return gone(tx.QueryRow(ctx, `DELETE FROM`+which+` RETURNING id`, key, number).Scan(nil), l, id)
+		count, err := discard(ctx, tx, "by a moderator", isPost, key, number)
+		if err == nil && count == 0 {
+			err = pgx.ErrNoRows
+		}
+		return gone(err, l, id)
 	default:
 		return gone(tx.QueryRow(ctx, `SELECT id FROM`+which, key, number).Scan(nil), l, id)
 	}
@@ -55,6 +60,8 @@ func Decide(ctx context.Context, tx pgx.Tx, site *config.Site, l *list.List, id 
 	}
 	if state.Released = action == list.Accept; !state.Released {
 		state.Refusal = new(database.Text(comment))
+	} else if err := queue.Record(ctx, tx, row.Finish(queue.Released, "by a moderator").Events()); err != nil {
+		return err
 	}
 	row.State = state.In(row.State)
 	_, err = queue.InsertIn(ctx, tx, row)

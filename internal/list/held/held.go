@@ -67,9 +67,8 @@ func Find(ctx context.Context, q database.Querier, l *list.List, token string, l
 
 // Expire discards the posts that have been held for max_days_to_hold, and returns their number.
 func Expire(ctx context.Context, q database.Querier, l *list.List) (int64, error) {
-	tag, err := q.Exec(ctx, `
-		DELETE FROM pepsi.held_post WHERE list_key = $1 AND $2::bigint > 0 AND extract(day FROM pepsi.now() - held_at) >= $2`, l.Key, int64(l.MaxDaysToHold))
-	return tag.RowsAffected(), err
+	return discard(ctx, q, "no moderator decided within max_days_to_hold",
+		`list_key = $1 AND $2::bigint > 0 AND extract(day FROM pepsi.now() - held_at) >= $2`, l.Key, int64(l.MaxDaysToHold))
 }
 
 const columns = `id, sender, subject, message_id, reasons, held_at, length(message), `

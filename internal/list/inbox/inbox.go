@@ -49,7 +49,7 @@ func (in *inbox) Step(ctx context.Context, job *stage.Job) (queue.Outcome, error
 	l, err := list.Get(ctx, job.DB, state.ID)
 	if errors.Is(err, list.ErrNotFound) {
 		job.Log.Info("discarded: the list no longer exists", "from", job.From)
-		return queue.Divide(job.Finish()), nil
+		return queue.Divide(job.Finish(queue.Discarded, "the list no longer exists")), nil
 	} else if err != nil {
 		return queue.Outcome{}, err
 	}

@@ -10,6 +10,7 @@ import (
 	"pepsi/internal/config"
 	"pepsi/internal/mail/address"
 	"pepsi/internal/mail/dsn"
+	"pepsi/internal/mail/message"
 	"pepsi/internal/queue"
 	"pepsi/internal/stage"
 )
@@ -45,10 +46,10 @@ func (b *bouncer) Step(ctx context.Context, job *stage.Job) (queue.Outcome, erro
 	if job.From == "" {
 		return job.Report(ctx, job.ForAll(refused)), nil
 	}
-	report := b.describe(job)
+	report, fates := b.describe(job)
 	if len(report.Recipients) == 0 {
 		job.Log.Info("no report: the sender asked for none", "from", job.From)
-		return queue.Divide(job.Finish()), nil
+		return queue.Divide(job.FinishEach(fates)), nil
 	}
 	if strings.EqualFold(report.Params.Ret, "FULL") {
 		report.MaxReturn = int(b.site.Ingress.MaxMessageSize)
@@ -66,12 +67,18 @@ func (b *bouncer) Step(ctx context.Context, job *stage.Job) (queue.Outcome, erro
 	job.Log.Info("reported", "to", job.From, "recipients", len(report.Recipients))
 	notice := queue.NewMessage(b.nextStage, "", []string{job.From}, queue.NewContent(raw))
 	notice.Moves = job.Moves
-	return queue.Divide(job.Finish(), notice), nil
+	where := "in <" + message.FindID(notice.Content.Header) + ">, as "
+	for i, f := range fates {
+		if f.Result == queue.Reported {
+			fates[i].Detail = where + f.Detail
+		}
+	}
+	return queue.Divide(job.FinishEach(fates), notice), nil
 }
 
-// describe returns a report, so far without the body, on the recipients for whom one is wanted.
-func (b *bouncer) describe(job *stage.Job) dsn.Report {
-	params := job.State.DSN()
+// describe returns a report, so far without the body, on the recipients for whom one is wanted. It also returns the fates of all.
+func (b *bouncer) describe(job *stage.Job) (dsn.Report, []queue.Fate) {
+	params, fates := job.State.DSN(), make([]queue.Fate, len(job.To))
 	report := dsn.Report{
 		Hostname: b.site.Ingress.Hostname, From: "MAILER-DAEMON@" + address.Domain(b.site.Postmaster), To: job.From,
 		Arrived: job.Created, Now: time.Now(),
@@ -86,7 +93,10 @@ func (b *bouncer) describe(job *stage.Job) dsn.Report {
 		// A script's mistaken action is kept, for Compose to refuse: left out, it would lose the mail.
 		if action := asked.Result.Action; asked.Wants(action) || !slices.Contains(actions, action) {
 			report.Recipients, report.Params.Rcpt = append(report.Recipients, to), append(report.Params.Rcpt, asked)
+			fates[i] = queue.Fate{Result: queue.Reported, Detail: strings.TrimSuffix(string(action)+": "+asked.Result.Diagnostic, ": ")}
+		} else if action == dsn.Failed {
+			fates[i] = queue.Fate{Result: queue.Dropped, Detail: stage.NoReportWanted + asked.Result.Diagnostic}
 		}
 	}
-	return report
+	return report, fates
 }

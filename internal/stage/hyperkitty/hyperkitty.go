@@ -85,7 +85,7 @@ func (a *Archiver) Step(ctx context.Context, job *stage.Job) (queue.Outcome, err
 		return queue.Outcome{}, err
 	case status == http.StatusOK && said.URL != "":
 		job.Log.Info("archived", "list", job.To[0], "message_id", header.Get("Message-ID"))
-		return queue.Divide(job.Finish()), nil
+		return queue.Divide(job.Finish(queue.Archived, said.URL)), nil
 	case status == http.StatusBadRequest && said.Error != "":
 		return queue.Divide(job.Fail(fmt.Sprintf("HyperKitty refuses the post: %.300s", said.Error))), nil
 	}

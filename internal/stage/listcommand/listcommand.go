@@ -30,11 +30,11 @@ var Program = &stage.Program{
 
 func receive(ctx context.Context, site *config.Site, m *inbox.Mail) (queue.Outcome, error) {
 	job, l := m.Job, m.Writer.List
-	outcome := queue.Divide(job.Finish())
+	outcome := queue.Divide(job.Finish(queue.Processed, "as commands to the list"))
 	answerable := autorespond.NewMail(job.DB, l, job.Message, m.Header, m.Sender)
 	if autoreply.IsAutomatic(answerable.Mail) || autoreply.IsBulk(answerable.Mail) || l.Owns(m.Sender) {
 		job.Log.Info("discarded: automatic mail gives no commands", "sender", m.Sender)
-		return outcome, nil
+		return queue.Divide(job.Finish(queue.Discarded, "automatic mail gives no commands")), nil
 	}
 
 	script := readScript(m)
@@ -45,6 +45,7 @@ func receive(ctx context.Context, site *config.Site, m *inbox.Mail) (queue.Outco
 		}
 		if outcome.Others = m.Writer.Rows(response.Notices...); response.Discard {
 			job.Log.Warn("discarded: autorespond_requests is respond_and_discard", "sender", m.Sender)
+			outcome.Row = job.Finish(queue.Discarded, "autorespond_requests is respond_and_discard")
 			return outcome, nil
 		}
 	}

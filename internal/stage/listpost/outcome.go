@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"log/slog"
+	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/jackc/pgx/v5"
 
 	"pepsi/internal/list"
@@ -25,6 +27,7 @@ func (d *decision) outcome(ctx context.Context, job *stage.Job) (outcome queue.O
 		row := job.Message
 		row.Content = content(job, p.Part, d.body)
 		outcome, err = d.sender.Begin(ctx, row, l, p.Recipients, p.Undecorated)
+		outcome.Others = append(outcome.Others, d.accepted(job, row.Content))
 		if p.Kept.Archived && d.archiveStage != "" && (d.site.HyperKitty == "" || l.ArchiveInHyperKitty) {
 			header, body := message.Split(p.Kept.Message)
 			outcome.Others = append(outcome.Others, queue.NewMessage(d.archiveStage, "", []string{l.PostingAddress()}, share(job, header, body, d.body)))
@@ -39,14 +42,14 @@ func (d *decision) outcome(ctx context.Context, job *stage.Job) (outcome queue.O
 			})
 		}
 	case list.Hold:
-		outcome, changes = queue.Divide(job.Finish()), append(changes, d.store())
+		outcome, changes = queue.Divide(job.Finish(queue.Held, d.why())), append(changes, d.store())
 	case list.Reject:
 		outcome = d.reject(job)
 	case list.Preserve:
 		outcome = queue.Divide(job.Fail("preserved: " + p.Reason))
 		outcome.Row.Content = content(job, p.Part, d.body)
 	default:
-		outcome = queue.Divide(job.Finish())
+		outcome = queue.Divide(job.Finish(queue.Discarded, d.why()))
 	}
 	if strangers := d.verdict.Strangers; len(strangers) > 0 {
 		changes = append(changes, func(ctx context.Context, tx pgx.Tx) error { return list.NoteNonmembers(ctx, tx, l, strangers) })
@@ -54,6 +57,17 @@ func (d *decision) outcome(ctx context.Context, job *stage.Job) (outcome queue.O
 	outcome.Writes = append(outcome.Writes, liststate.Writes(l, changes...)...)
 	outcome.Others = append(outcome.Others, d.writer.Rows(p.Notices...)...)
 	return outcome, err
+}
+
+func (d *decision) why() string { return strings.Join(d.verdict.Reasons(), "; ") }
+
+// accepted is the post's entry in the delivery record, which leads on to its copies if the list has given them another Message-ID.
+func (d *decision) accepted(job *stage.Job, copies *queue.Content) queue.Message {
+	detail := "for " + english.Plural(d.post.Recipients.Count(), "recipient", "")
+	if id := message.FindID(copies.Header); id != message.FindID(job.Content.Header) {
+		detail += ", as <" + id + ">"
+	}
+	return job.Finish(queue.Accepted, detail)
 }
 
 // store returns the change that keeps the post for a moderator.

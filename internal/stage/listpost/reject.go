@@ -2,7 +2,6 @@ package listpost
 
 import (
 	"context"
-	"strings"
 
 	"pepsi/internal/list/liststate"
 	"pepsi/internal/list/notice"
@@ -23,17 +22,16 @@ func (d *decision) tellsSender() bool {
 // reject returns the post in a DSN, whose words are the list's own.
 func (d *decision) reject(job *stage.Job) queue.Outcome {
 	if !d.tellsSender() {
-		return queue.Divide(job.Finish())
+		return queue.Divide(job.Finish(queue.Rejected, "the sender is not told: "+d.why()))
 	}
-	reasons := d.verdict.Reasons()
 	words := notice.Notice{
 		Language: d.post.Language(), Template: template.Rejected,
-		Values: template.Values{"reasons": template.Lines(reasons), "listname": d.list.DisplayName}, // as in Mailman, for this one
+		Values: template.Values{"reasons": template.Lines(d.verdict.Reasons()), "listname": d.list.DisplayName}, // as in Mailman, for this one
 	}
 	if comment := d.state.Refusal; comment != nil {
 		words.Template, words.Values = template.Refused, notice.Refusal("Your post: "+notice.Subject(d.post.Header), *comment)
 	}
-	result := dsn.Result{Action: dsn.Failed, Status: "5.7.1", Diagnostic: strings.Join(reasons, "; ")}
+	result := dsn.Result{Action: dsn.Failed, Status: "5.7.1", Diagnostic: d.why()}
 	return returnToSender(job, d.list.ID, content(job, d.post.Part, d.body), result, d.writer.Text(words))
 }
 
@@ -56,7 +54,7 @@ func returnOrphan(ctx context.Context, job *stage.Job, listID string) (queue.Out
 
 // returnToSender finishes a post, and clones it to BOUNCE_STAGE for each of its recipients.
 func returnToSender(job *stage.Job, listID string, content *queue.Content, result dsn.Result, explanation string) queue.Outcome {
-	outcome := queue.Divide(job.Finish())
+	outcome := queue.Divide(job.Finish(queue.Rejected, result.Diagnostic))
 	if job.From == "" {
 		return outcome
 	}

@@ -1,0 +1,161 @@
+package queue
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/tidwall/gjson"
+
+	"pepsi/internal/database"
+	"pepsi/internal/mail/address"
+	"pepsi/internal/mail/message"
+)
+
+// A Result is what a stage, or a person, has done with one recipient's mail.
+type Result string
+
+// The results that the delivery record keeps.
+const (
+	Delivered Result = "delivered"  // to a server or a Maildir
+	Bounced   Result = "bounced"    // undeliverable, and the sender is to be told
+	Dropped   Result = "dropped"    // undeliverable, and nobody is told
+	Reported  Result = "reported"   // in a DSN
+	Accepted  Result = "accepted"   // as a post
+	FannedOut Result = "fanned_out" // every member has a copy in the queue
+	Held      Result = "held"       // for a moderator
+	Released  Result = "released"   // by a moderator
+	Rejected  Result = "rejected"
+	Discarded Result = "discarded"
+	Processed Result = "processed" // as a list's commands, or as a bounce
+	Archived  Result = "archived"
+	Deleted   Result = "deleted" // by the operator
+)
+
+// The results that are only counted, since the row stays and shows them.
+const (
+	Deferred Result = "deferred"
+	Stuck    Result = "failed"
+)
+
+// A Fate is a result, and what there is to say about it.
+type Fate struct {
+	Result Result `json:"result"`
+	Host   string `json:"host"`   // that answered, if one did
+	Detail string `json:"detail"` // its reply, or our reason
+}
+
+// An Event is one recipient's entry in the delivery record.
+type Event struct {
+	At        time.Time `json:"at"` // set by the database
+	MessageID string    `json:"message_id"`
+	From      string    `json:"mail_from"`
+	To        string    `json:"rcpt_to"`
+	Stage     string    `json:"stage"`
+	Fate
+}
+
+// Events returns those of a finished message.
+func (m Message) Events() []Event {
+	e := Event{From: m.From, Stage: m.Stage}
+	if m.Content != nil {
+		e.MessageID = message.FindID(m.Content.Header)
+	}
+	events := make([]Event, 0, len(m.To))
+	for i, to := range m.To {
+		if e.To, e.Fate = to, m.fates[min(i, len(m.fates)-1)]; e.Result != "" {
+			events = append(events, e)
+		}
+	}
+	return events
+}
+
+// Record is for mail that ends anywhere but in a [Step]. It counts nothing, so
+// it takes no lock, and may come anywhere in a transaction.
+func Record(ctx context.Context, db database.Querier, events []Event) error {
+	var r record
+	for _, e := range events {
+		r.add(e)
+	}
+	var batch pgx.Batch
+	r.addTo(&batch)
+	return db.SendBatch(ctx, &batch).Close()
+}
+
+// A record gathers events into as few rows as it can: one for all of a post's copies in a commit.
+type record struct {
+	messageIDs, from, stages, results, hosts []string
+	recipients                               [][]byte // JSON objects, not yet closed
+
+	open map[heading]int // the row that takes further recipients
+	has  map[place]bool
+}
+
+type heading struct {
+	messageID, from, stage, host string
+	result                       Result
+}
+
+type place struct {
+	row int
+	to  string
+}
+
+func (r *record) add(e Event) {
+	if r.open == nil {
+		r.open, r.has = map[heading]int{}, map[place]bool{}
+	}
+	h, to := heading{e.MessageID, withoutVERP(e.From, e.To), e.Stage, e.Host, e.Result}, recordedAddress(e.To)
+	row, found := r.open[h]
+	separator := byte(',')
+	if !found || r.has[place{row, to}] { // mail that went twice is to show twice
+		row, separator = len(r.recipients), '{'
+		r.open[h] = row
+		push(&r.messageIDs, recordedText(h.messageID))
+		push(&r.from, recordedAddress(h.from))
+		push(&r.stages, recordedText(h.stage))
+		push(&r.results, string(h.result))
+		push(&r.hosts, recordedText(h.host))
+		push(&r.recipients, make([]byte, 0, 128))
+	}
+	r.has[place{row, to}] = true
+	text := gjson.AppendJSONString(append(r.recipients[row], separator), to)
+	r.recipients[row] = gjson.AppendJSONString(append(text, ':'), recordedText(e.Detail))
+}
+
+const insertRecord = `
+	INSERT INTO pepsi.trace (message_id, mail_from, stage, result, host, recipients)
+	SELECT unnest($1::text[]), unnest($2::text[]), unnest($3::text[]), unnest($4::text[]), unnest($5::text[]), unnest($6::text[])::jsonb`
+
+func (r *record) addTo(batch *pgx.Batch) {
+	if len(r.recipients) == 0 {
+		return
+	}
+	objects := make([]string, len(r.recipients))
+	for i, text := range r.recipients {
+		objects[i] = string(text) + "}"
+	}
+	batch.Queue(insertRecord, r.messageIDs, r.from, r.stages, r.results, r.hosts, objects)
+}
+
+// withoutVERP returns the address from which a sender was made for a recipient, or else the sender.
+func withoutVERP(from, to string) string {
+	local, host := address.Split(from)
+	if !strings.Contains(local, "=") {
+		return from
+	}
+	mailbox, domain := address.Split(address.ForWire(to))
+	if base, found := strings.CutSuffix(address.Unquote(local), "+"+address.Unquote(mailbox)+"="+domain); found {
+		return base + "@" + host
+	}
+	return from
+}
+
+// maxRecorded bounds each text in the record, in bytes.
+const maxRecorded = 400
+
+// recordedText makes sure that the record is never why a commit fails.
+func recordedText(text string) string { return database.Text(text[:min(len(text), maxRecorded)]) }
+
+func recordedAddress(addr string) string { return recordedText(address.Canonical(addr)) }
