@@ -19,7 +19,8 @@ type arrival struct {
 	auth       *auth.Results // nil if nothing is known
 	verdicts   string        // the value of our Authentication-Results, if we have made the checks
 	spam       bool
-	quarantine string // why it waits for the operator
+	quarantine string        // why it waits for the operator
+	discarded  []queue.Event // for the recipients that milters have taken away
 }
 
 // stateVerdicts puts our Authentication-Results on top, unless the header has it.

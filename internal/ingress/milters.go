@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"slices"
 
 	"pepsi/internal/config"
 	"pepsi/internal/mail/milter"
+	"pepsi/internal/queue"
 )
 
 // milters are those that follow one transaction, in the order in which they see it.
@@ -94,12 +96,17 @@ func (m *milterLink) apply(changes milter.Changes, a *arrival) {
 	if changes.From != nil {
 		a.from = *changes.From
 	}
+	before := slices.Clone(a.to)
 	a.redirect(changes.Removed, changes.Added)
 	if changes.Quarantine != "" {
 		a.spam, a.quarantine = true, fmt.Sprintf("quarantined by the milter %s: %s", m.Name, changes.Quarantine)
 	}
 	if changes.Discard {
-		a.to = nil
+		a.to, a.has = nil, nil
+	}
+	if lost := slices.DeleteFunc(before, func(to string) bool { return a.has[mailboxOf(to)] }); len(lost) > 0 {
+		part := queue.NewMessage("", a.from, lost, &queue.Content{Header: a.header.Bytes()})
+		a.discarded = append(a.discarded, part.Finish(queue.Discarded, "at ingress, by the milter "+m.Name).Events()...)
 	}
 }
 

@@ -97,11 +97,24 @@ func (s *session) Data(r io.Reader) error {
 		return s.refuse("message refused", err, "from", e.from, "size", spool.sent)
 	}
 	s.conn.forgive()
+	s.recordDiscarded(a)
 	if len(e.to) == 0 {
 		return nil
 	}
 	s.log.Info("queued", "id", id, "from", e.from, "recipients", len(e.to), "size", spool.sent)
 	return queued(id)
+}
+
+// recordDiscarded lets mail be traced that gets 250, but no row.
+func (s *session) recordDiscarded(a *arrival) {
+	if a.discarded == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), answerTimeout)
+	defer cancel()
+	if err := queue.Record(ctx, s.store.db, a.discarded); err != nil {
+		s.log.Warn("cannot record what a milter has discarded", "from", a.from, "error", err)
+	}
 }
 
 // LMTPData gives every recipient the same reply, as they share one row.
