@@ -1,10 +1,13 @@
 PREFIX ?= /usr/local
 GO ?= go
+VERSION := $(shell internal/packaging/version)
+STAMP = -X pepsi/internal/cli.Version=$(VERSION)
+RELEASED = bin/release/.built-$(VERSION)$(GOOS)$(GOARCH)
 
-.PHONY: build demo bench chaos fuzz test test-browser lint install clean postgres
+.PHONY: build demo bench chaos fuzz test test-browser lint release install uninstall deb clean postgres
 
 build:
-	$(GO) build -o bin/ ./cmd/...
+	$(GO) build -ldflags '$(STAMP)' -o bin/ ./cmd/...
 
 demo: build postgres
 	@$(GO) run ./internal/demo bin
@@ -38,13 +41,22 @@ lint:
 	golangci-lint run
 	cd man && mandoc -Tlint *.[157]
 
-install: build
-	install -d "$(DESTDIR)$(PREFIX)/bin"
-	install -m 755 $(addprefix bin/,$(notdir $(wildcard cmd/*))) "$(DESTDIR)$(PREFIX)/bin"
-	for section in 1 5 7; do \
-		install -d "$(DESTDIR)$(PREFIX)/share/man/man$$section" && \
-		install -m 644 man/*.$$section "$(DESTDIR)$(PREFIX)/share/man/man$$section" || exit; \
-	done
+# What is installed is static and stripped, and holds no path of this machine.
+release:
+	@rm -f bin/release/.built-*
+	CGO_ENABLED=0 $(GO) build -trimpath -buildvcs=false -ldflags '-s -w $(STAMP)' -o bin/release/ ./cmd/...
+	@touch '$(RELEASED)'
+
+# After make release, root needs no Go, and leaves nothing in the tree.
+install:
+	@[ -e '$(RELEASED)' ] && [ -z "$$(find cmd internal sql go.mod -newer '$(RELEASED)')" ] || $(MAKE) release
+	DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' internal/packaging/files install bin/release
+
+uninstall:
+	DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' internal/packaging/files uninstall
+
+deb: release
+	GO='$(GO)' internal/packaging/deb bin/release '$(VERSION)'
 
 clean:
 	rm -rf bin
