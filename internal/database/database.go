@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"log/slog"
 	"net"
 	"strings"
@@ -16,12 +15,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/tracelog"
-
-	"pepsi/sql"
 )
-
-// VersionTable records which migrations have been applied.
-const VersionTable = "pepsi.schema_version"
 
 // Querier is a pool, a connection or a transaction.
 type Querier interface {
@@ -46,8 +40,8 @@ const (
 	Dispatcher = Daemon + `SET synchronous_commit = off;`
 )
 
-// Pool returns a pool that connects when it is first used. Each connection
-// checks that the schema is the one this program was built for.
+// Pool returns a pool that connects when it is first used. It gives out
+// connections only while the schema is the one this program was built for.
 func Pool(connection string, use Use, log *slog.Logger) (*pgxpool.Pool, error) {
 	settings, err := pgxpool.ParseConfig(connection)
 	if err != nil {
@@ -63,17 +57,13 @@ func Pool(connection string, use Use, log *slog.Logger) (*pgxpool.Pool, error) {
 		settings.ConnConfig.Tracer = statementLog(log)
 	}
 	settings.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
-		var version int
-		err := conn.QueryRow(ctx, `SELECT max(version_id) FROM `+VersionTable, pgx.QueryExecModeSimpleProtocol).Scan(&version)
-		if err != nil && Code(err) != undefinedTable {
+		if err := checkSchema(ctx, conn); err != nil {
 			return err
 		}
-		if err := CheckVersion(version); err != nil {
-			return err
-		}
-		_, err = conn.Exec(ctx, string(use))
+		_, err := conn.Exec(ctx, string(use))
 		return err
 	}
+	settings.PrepareConn = recheckSchema()
 	return pgxpool.NewWithConfig(context.Background(), settings)
 }
 
@@ -92,22 +82,6 @@ func Open(ctx context.Context, connection string, use Use, log *slog.Logger) (*p
 	return pool, nil
 }
 
-// CheckVersion fails unless a schema of that version is the one this program needs.
-func CheckVersion(version int) error {
-	migrations, err := fs.Glob(sql.Migrations, "*.sql")
-	switch {
-	case err != nil:
-		return err
-	case version == 0:
-		return errors.New("it has no schema yet; run pepsi-setup init")
-	case version < len(migrations):
-		return fmt.Errorf("its schema has version %d and this program needs %d; run pepsi-setup init", version, len(migrations))
-	case version > len(migrations):
-		return fmt.Errorf("its schema has version %d and this program knows only %d; upgrade Pepsi", version, len(migrations))
-	}
-	return nil
-}
-
 // statementLog leaves out the arguments, which are people's mail.
 func statementLog(log *slog.Logger) *tracelog.TraceLog {
 	record := func(ctx context.Context, _ tracelog.LogLevel, event string, data map[string]any) {
@@ -118,8 +92,6 @@ func statementLog(log *slog.Logger) *tracelog.TraceLog {
 	return &tracelog.TraceLog{Logger: tracelog.LoggerFunc(record), LogLevel: tracelog.LogLevelInfo}
 }
 
-const undefinedTable = "42P01"
-
 // Code returns the SQLSTATE of an error from the server, or "".
 func Code(err error) string {
 	if serverErr, ok := errors.AsType[*pgconn.PgError](err); ok {
@@ -128,9 +100,10 @@ func Code(err error) string {
 	return ""
 }
 
-// IsOutage reports whether the server is out of reach or out of resources, rather than refusing a statement.
+// IsOutage reports whether the server is out of reach, out of resources or
+// on another schema, rather than refusing a statement.
 func IsOutage(err error) bool {
-	if errors.As(err, new(*pgconn.ConnectError)) {
+	if errors.As(err, new(*pgconn.ConnectError)) || errors.As(err, new(wrongSchema)) {
 		return true
 	}
 	if code := Code(err); code != "" {
