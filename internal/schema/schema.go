@@ -3,6 +3,7 @@ package schema
 
 import (
 	"context"
+	dbsql "database/sql"
 	"errors"
 	"fmt"
 
@@ -17,19 +18,38 @@ import (
 
 // Migrate brings the database up to date, and returns the migrations that it
 // applied. Each is a transaction, and hosts that run it at once take turns.
+// One that needs a table which is in long use stands aside until it is free.
 func Migrate(ctx context.Context, connection string) (applied []string, err error) {
-	settings, err := pgxpool.ParseConfig(connection) // or the server would be sent pool_max_conns
+	return MigrateAloud(ctx, connection, func(string) {})
+}
+
+// MigrateAloud is [Migrate], and tells what it waits for.
+func MigrateAloud(ctx context.Context, connection string, waiting func(what string)) (applied []string, _ error) {
+	lookout, err := pgxpool.New(ctx, connection)
 	if err != nil {
 		return nil, err
 	}
-	db := stdlib.OpenDB(*settings.ConnConfig)
-	defer func() { err = errors.Join(err, db.Close()) }()
+	defer lookout.Close()
+	err = database.GivingWay(ctx, lookout, waiting, func(yield database.Yield) error {
+		// The pool has taken its own settings out, which the server would refuse.
+		db := stdlib.OpenDB(*lookout.Config().ConnConfig, stdlib.OptionAfterConnect(yield))
+		db.SetMaxOpenConns(1)
+		results, err := migrate(ctx, db)
+		for _, result := range results {
+			applied = append(applied, result.Source.Path)
+		}
+		return errors.Join(err, db.Close())
+	})
+	return applied, err
+}
 
+func migrate(ctx context.Context, db *dbsql.DB) ([]*goose.MigrationResult, error) {
 	// The table of versions lives in the schema, so no migration can create that.
 	if _, err := db.ExecContext(ctx, `SELECT pg_advisory_xact_lock(hashtext('pepsi')); CREATE SCHEMA IF NOT EXISTS pepsi`); err != nil {
 		return nil, fmt.Errorf("open the database: %w", err)
 	}
-	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 300))
+	const patience = 24 * 60 * 60 // in seconds, for another host that may be rewriting a large table
+	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, patience))
 	if err != nil {
 		return nil, err
 	}
@@ -39,18 +59,17 @@ func Migrate(ctx context.Context, connection string) (applied []string, err erro
 		return nil, err
 	}
 	results, err := migrator.Up(ctx)
-	if err != nil {
+	if partial, ok := errors.AsType[*goose.PartialError](err); ok {
+		return partial.Applied, fmt.Errorf("apply %s: %w", partial.Failed.Source.Path, partial.Err)
+	} else if err != nil {
 		return nil, fmt.Errorf("migrate: %w", err)
 	}
-	for _, result := range results {
-		applied = append(applied, result.Source.Path)
-	}
 	version, err := migrator.GetDBVersion(ctx)
+	if err == nil {
+		err = database.CheckVersion(int(version))
+	}
 	if err != nil {
-		return applied, err
+		return results, fmt.Errorf("migrate the database: %w", err)
 	}
-	if err := database.CheckVersion(int(version)); err != nil {
-		return applied, fmt.Errorf("migrate the database: %w", err)
-	}
-	return applied, nil
+	return results, nil
 }

@@ -28,7 +28,7 @@ func migrations(t *testing.T) []string {
 func expectApplied(t *testing.T, url string, want []string) {
 	t.Helper()
 	if applied, err := schema.Migrate(t.Context(), url); err != nil || !slices.Equal(applied, want) {
-		t.Fatalf("applied %q, %v; want %q", applied, err, want)
+		t.Errorf("applied %q, %v; want %q", applied, err, want)
 	}
 }
 
@@ -46,8 +46,7 @@ func TestMigratingAgainChangesNothing(t *testing.T) {
 	}
 }
 
-func TestHostsThatMigrateAtOnceApplyEachMigrationOnce(t *testing.T) {
-	url := testdb.EmptyURL(t)
+func migrateTwiceAtOnce(t *testing.T, url string) []string {
 	applied := make([][]string, 2)
 	var hosts sync.WaitGroup
 	for i := range applied {
@@ -59,7 +58,12 @@ func TestHostsThatMigrateAtOnceApplyEachMigrationOnce(t *testing.T) {
 		})
 	}
 	hosts.Wait()
-	if all := slices.Sorted(slices.Values(slices.Concat(applied...))); !slices.Equal(all, migrations(t)) {
+	return slices.Sorted(slices.Values(slices.Concat(applied...)))
+}
+
+func TestHostsThatMigrateAtOnceApplyEachMigrationOnce(t *testing.T) {
+	t.Parallel()
+	if applied := migrateTwiceAtOnce(t, testdb.EmptyURL(t)); !slices.Equal(applied, migrations(t)) {
 		t.Errorf("applied %q", applied)
 	}
 }

@@ -68,14 +68,14 @@ func confirm(_ context.Context, call *cli.Call, p *stage.Pipeline) error {
 const noSuchDatabase = "3D000"
 
 func initialise(ctx context.Context, call *cli.Call, p *stage.Pipeline) error {
-	applied, err := schema.Migrate(ctx, p.Database)
+	applied, err := schema.MigrateAloud(ctx, p.Database, func(what string) { fmt.Fprintln(call.Stderr, "waiting for", what) })
+	for _, name := range applied {
+		fmt.Fprintln(call.Stdout, "applied", name)
+	}
 	if database.Code(err) == noSuchDatabase {
 		return fmt.Errorf("%w; make it with createdb, or correct DATABASE under [pepsi]", err)
 	} else if err != nil {
 		return err
-	}
-	for _, name := range applied {
-		fmt.Fprintln(call.Stdout, "applied", name)
 	}
 	fmt.Fprintln(call.Stdout, "the schema is up to date")
 

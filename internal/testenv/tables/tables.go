@@ -1,0 +1,80 @@
+// Package tables reads a whole database as text, for tests that must not depend on knowing its tables.
+package tables
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+
+	"pepsi/internal/database"
+)
+
+// A Row has each column's value. Bytes are escaped only where they are not ASCII.
+type Row map[string]string
+
+func (r Row) String() string {
+	var text strings.Builder
+	for _, column := range slices.Sorted(maps.Keys(r)) {
+		text.WriteString(column + "=" + r[column] + "; ")
+	}
+	return text.String()
+}
+
+// Contents are the rows of each table in the schema pepsi.
+type Contents map[string][]Row
+
+// Read returns them for a schema of any version.
+func Read(t testing.TB, url string) Contents {
+	t.Helper()
+	conn, err := pgx.Connect(t.Context(), url)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close(t.Context())
+	var queries map[string]string
+	err = conn.QueryRow(t.Context(), `
+		SELECT json_object_agg(relname, (
+			SELECT format('SELECT json_strip_nulls(json_build_object(%s)) FROM pepsi.%I', string_agg(format(
+				CASE atttypid WHEN 'bytea'::regtype THEN '%1$L, encode(%1$I, ''escape'')' ELSE '%1$L, %1$I::text' END, attname), ', '), relname)
+			FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped))
+		FROM pg_class c WHERE relnamespace = 'pepsi'::regnamespace AND relkind = 'r' AND oid <> $1::text::regclass`, database.VersionTable).Scan(&queries)
+	if err != nil {
+		t.Fatal(err)
+	}
+	contents := Contents{}
+	for table, query := range queries {
+		rows, _ := conn.Query(t.Context(), query)
+		if contents[table], err = pgx.CollectRows(rows, pgx.RowTo[Row]); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return contents
+}
+
+// MissingFrom returns the rows that later contents lack, or have with another value. Those may have further columns.
+func (c Contents) MissingFrom(later Contents) Contents {
+	missing := Contents{}
+	for table, rows := range c {
+		columns := map[string]bool{}
+		for _, row := range rows {
+			for column := range row {
+				columns[column] = true
+			}
+		}
+		there := map[string]int{}
+		for _, row := range later[table] {
+			row = maps.Clone(row)
+			maps.DeleteFunc(row, func(column, _ string) bool { return !columns[column] })
+			there[row.String()]++
+		}
+		for _, row := range rows {
+			if there[row.String()]--; there[row.String()] < 0 {
+				missing[table] = append(missing[table], row)
+			}
+		}
+	}
+	return missing
+}
