@@ -38,6 +38,7 @@ var Program = cli.Program{
 		{Name: "addresses link", Args: "ADDRESS OTHER...", Summary: "give that person further addresses", Setup: linkAddresses},
 		{Name: "addresses unlink", Args: "ADDRESS", Summary: "part an address from the person's others", Setup: cli.NoOptions(onSite(unlinkAddress))},
 		{Name: "login", Args: "ADDRESS", Summary: "print a link that signs this address in to pepsi-web", Setup: cli.NoOptions(onSite(login))},
+		{Name: "forget", Args: "ADDRESS", Summary: "erase the person who has this address, with their posts", Setup: forget},
 		{Name: "bans list", Args: "[LIST]", Summary: "print the bans of a list or the site", Setup: listBans},
 		{Name: "bans add", Args: "[LIST] PATTERN...", Summary: "ban addresses, or ^expressions", Setup: addBans},
 		{Name: "bans remove", Args: "[LIST] PATTERN...", Summary: "lift bans", Setup: removeBans},

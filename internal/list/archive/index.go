@@ -14,7 +14,6 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"pepsi/internal/database"
-	"pepsi/internal/list"
 	"pepsi/internal/list/link"
 	"pepsi/internal/list/posting"
 	"pepsi/internal/list/prose"
@@ -159,22 +158,4 @@ func summarise(ctx context.Context, tx pgx.Tx, threads []int64) error {
 			(SELECT id FROM pepsi.archive_post WHERE thread = p.thread ORDER BY sent_at, id LIMIT 1), sum(count(*)) OVER whole
 		FROM pepsi.archive_post p WHERE thread = ANY($1) GROUP BY 1, 2, 3 WINDOW whole AS (PARTITION BY thread)`, threads)
 	return tx.SendBatch(ctx, &batch).Close()
-}
-
-// Purge removes a post for good, from the next digest too. The rest of its thread stays together.
-func Purge(ctx context.Context, tx pgx.Tx, l *list.List, name string) error {
-	if _, err := tx.Exec(ctx, lockIndex, l.Key); err != nil {
-		return err
-	}
-	p, err := Reader{DB: tx, List: l}.Post(ctx, name)
-	if err == nil {
-		err = count(ctx, tx, []int64{p.id}, -1)
-	}
-	if err == nil {
-		_, err = tx.Exec(ctx, `DELETE FROM pepsi.kept_post WHERE id = $1`, p.id)
-	}
-	if err != nil {
-		return err
-	}
-	return summarise(ctx, tx, []int64{p.thread})
 }

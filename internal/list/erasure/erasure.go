@@ -1,0 +1,169 @@
+// Package erasure removes a person from a site: who they are, what they wrote, and the mail that is queued for them.
+//
+// Finding their posts means reading every post, so that comes first and takes no
+// lock. The erasure itself is one short transaction, for which all mail waits.
+// What belongs to others, or to the site, stays even if it names the person, and is reported.
+package erasure
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"pepsi/internal/config"
+	"pepsi/internal/database"
+	"pepsi/internal/queue"
+)
+
+// A Plan is what has been found of a person.
+type Plan struct {
+	// Waiting is told of each transaction that holds the erasure up.
+	Waiting func(what string)
+
+	person
+	db       *pgxpool.Pool
+	site     *config.Site
+	kept     []int64 // their posts in the archives and the digests
+	lastKept int64   // that has been read
+	held     []string
+	queued   []int64 // the rows that name them
+	left     []Remnant
+}
+
+// Prepare looks for the person who has an address, in any spelling. It changes nothing.
+func Prepare(ctx context.Context, db *pgxpool.Pool, site *config.Site, addr string) (_ *Plan, err error) {
+	p := &Plan{Waiting: func(string) {}, db: db, site: site}
+	if p.person, err = identify(ctx, db, addr); err != nil {
+		return nil, err
+	}
+	for _, search := range []func(context.Context) error{p.searchRules, p.searchHeld, p.searchKept} {
+		if err := search(ctx); err != nil {
+			return nil, err
+		}
+	}
+	p.queued, err = queue.Search(ctx, db, p.isNamedIn)
+	return p, err
+}
+
+// Erase carries the plan out.
+func (p *Plan) Erase(ctx context.Context) (Report, error) {
+	report, err := p.run(ctx, pgx.Tx.Commit)
+	if err != nil {
+		return Report{}, err
+	}
+	// The delivery record is too long to be read while mail waits, so it may have gained an entry since.
+	if err := p.eraseTrace(ctx, p.db, &report); err != nil {
+		return Report{}, fmt.Errorf("the person is erased, but for any entry of the last moments in the delivery record: %w", err)
+	}
+	return report, nil
+}
+
+// Rehearse returns what [Plan.Erase] would, and changes nothing.
+func (p *Plan) Rehearse(ctx context.Context) (Report, error) { return p.run(ctx, pgx.Tx.Rollback) }
+
+func (p *Plan) run(ctx context.Context, end func(pgx.Tx, context.Context) error) (Report, error) {
+	var e erasure
+	err := database.GivingWay(ctx, p.db, p.Waiting, func(yield database.Yield) error {
+		tx, err := p.db.Begin(ctx)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = tx.Rollback(ctx) }()
+		if err := yield(ctx, tx.Conn()); err != nil {
+			return err
+		}
+		e = erasure{p, tx, Report{Addresses: p.addresses, Erased: []Tally{}, Left: append([]Remnant{}, p.left...)}}
+		if err := p.eraseTrace(ctx, tx, &e.report); err != nil {
+			return err
+		}
+		// Like a stage's commit, it locks the lists first and the queue last.
+		for _, step := range []func(context.Context) error{e.lock, e.noteOwnerless, e.eraseRecords, e.erasePosts, e.eraseMail} {
+			if err := step(ctx); err != nil {
+				return err
+			}
+		}
+		return end(tx, ctx)
+	})
+	return e.report, err
+}
+
+func (p *Plan) eraseTrace(ctx context.Context, q database.Querier, report *Report) error {
+	for _, addr := range p.addresses {
+		events, err := queue.Forget(ctx, q, addr)
+		if err != nil {
+			return err
+		}
+		report.count("entries in the delivery record", int(events))
+	}
+	return nil
+}
+
+// An erasure is one attempt at a plan.
+type erasure struct {
+	*Plan
+	tx     pgx.Tx
+	report Report
+}
+
+// lock keeps out every post, change of a roster and run of the indexer, and any new address of the person's.
+func (e *erasure) lock(ctx context.Context) error {
+	var batch pgx.Batch
+	batch.Queue(`SELECT FROM pepsi.list ORDER BY id FOR UPDATE`) // the order of [queue.Write.Lock]
+	batch.Queue(`SELECT FROM pepsi.address WHERE email = ANY($1) FOR UPDATE`, e.addresses)
+	batch.Queue(`SELECT FROM pepsi.list_user WHERE id IN (`+theirUser+`) FOR UPDATE`, e.addresses)
+	if err := e.tx.SendBatch(ctx, &batch).Close(); err != nil {
+		return err
+	}
+	now, err := linked(ctx, e.tx, e.addresses[0])
+	if err == nil && !slices.Equal(now, e.addresses) {
+		return errors.New("the person's addresses have changed meanwhile, so nothing was erased; try again")
+	}
+	return err
+}
+
+func (e *erasure) noteOwnerless(ctx context.Context) (err error) {
+	rows, _ := e.tx.Query(ctx, `
+		SELECT name || '@' || host FROM pepsi.list l JOIN pepsi.member ON list_key = key AND role = 'owner'
+		GROUP BY key HAVING every(email = ANY($1)) ORDER BY l.id`, e.addresses)
+	e.report.Ownerless, err = pgx.CollectRows(rows, pgx.RowTo[string])
+	return err
+}
+
+const theirUser = `SELECT user_id FROM pepsi.address WHERE email = ANY($1)`
+
+// records are the rows that are the person's by their addresses, $1. Each comes before any that it would go with, to be counted.
+var records = []struct{ kind, rows string }{
+	{"requests", `pepsi.request WHERE email = ANY($1)`},
+	{"bounce probes", `pepsi.probe WHERE member_id IN (SELECT id FROM pepsi.member WHERE email = ANY($1))`},
+	{"bounces", `pepsi.bounce WHERE email = ANY($1)`},
+	{"memberships", `pepsi.member WHERE email = ANY($1)`},
+	{"domain ownerships", `pepsi.domain_owner WHERE user_id IN (` + theirUser + `)`},
+	{"sessions and links", `pepsi.pass WHERE email = ANY($1) OR purpose = 'address' AND detail = ANY($1)`},
+	{"rate counters", `pepsi.allowance WHERE address = ANY($1) OR kind = 'web-address' AND address IN (SELECT pepsi.mailbox(unnest($1::text[])))`},
+	{"rate counters", `pepsi.allowance_claim WHERE address = ANY($1)`},
+}
+
+func (e *erasure) eraseRecords(ctx context.Context) error {
+	for _, r := range records {
+		tag, err := e.tx.Exec(ctx, `DELETE FROM `+r.rows, e.addresses)
+		if err != nil {
+			return err
+		}
+		e.report.count(r.kind, int(tag.RowsAffected()))
+	}
+	var addresses, users int
+	err := e.tx.QueryRow(ctx, `
+		WITH addresses AS (
+			DELETE FROM pepsi.address WHERE email = ANY($1) RETURNING user_id
+		), users AS (
+			DELETE FROM pepsi.list_user WHERE id IN (SELECT user_id FROM addresses) RETURNING 1
+		)
+		SELECT (SELECT count(*) FROM addresses), (SELECT count(*) FROM users)`, e.addresses).Scan(&addresses, &users)
+	e.report.count("addresses", addresses)
+	e.report.count("users", users)
+	return err
+}

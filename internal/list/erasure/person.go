@@ -1,0 +1,121 @@
+package erasure
+
+import (
+	"bytes"
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"golang.org/x/net/idna"
+
+	"pepsi/internal/database"
+	"pepsi/internal/list"
+	"pepsi/internal/mail/address"
+	"pepsi/internal/mail/message"
+)
+
+// A person is known by their addresses.
+type person struct {
+	addresses []string        // in canonical form, and in order
+	ours      map[string]bool // the addresses of all lists
+	spellings []spelling
+}
+
+// A spelling is how an address may be written in a text.
+type spelling struct {
+	text  []byte // in lower case
+	alone *regexp.Regexp
+}
+
+func identify(ctx context.Context, q database.Querier, addr string) (p person, err error) {
+	if err := address.Check(addr); err != nil {
+		return p, list.Refusef("%#q is not an address: %w", addr, err)
+	}
+	if p.addresses, err = linked(ctx, q, address.Canonical(addr)); err != nil {
+		return p, err
+	}
+	var ours string
+	p.ours = map[string]bool{}
+	rows, _ := q.Query(ctx, `SELECT address FROM pepsi.list_address`)
+	if _, err := pgx.ForEachRow(rows, []any{&ours}, func() error { p.ours[ours] = true; return nil }); err != nil {
+		return p, err
+	}
+	for _, own := range p.addresses {
+		if isLists, _ := p.atList(own); isLists {
+			return p, list.Refusef("%s is a list's address, and not a person's", own)
+		}
+		local, domain := address.Split(own)
+		unicode, _ := idna.ToUnicode(domain) // as far as it can be
+		for _, text := range slices.Compact([]string{own, local + "@" + unicode}) {
+			alone := regexp.MustCompile(`(^|[^\pL\pN._+-])` + regexp.QuoteMeta(text) + `($|[^\pL\pN.-]|\.$|\.[^\pL\pN])`)
+			p.spellings = append(p.spellings, spelling{[]byte(text), alone})
+		}
+	}
+	return p, nil
+}
+
+// linked returns an address with the others of its user.
+func linked(ctx context.Context, q database.Querier, email string) ([]string, error) {
+	rows, _ := q.Query(ctx, `
+		SELECT email FROM pepsi.address WHERE user_id = (SELECT user_id FROM pepsi.address WHERE email = $1)
+		UNION SELECT $1 ORDER BY 1`, email)
+	return pgx.CollectRows(rows, pgx.RowTo[string])
+}
+
+func (p person) has(addr string) bool { return slices.Contains(p.addresses, address.Canonical(addr)) }
+
+// atList reports whether an address is a list's, and returns what follows any "+" in it.
+func (p person) atList(addr string) (isLists bool, detail string) {
+	local, domain := address.Split(address.Canonical(addr))
+	name, detail, _ := strings.Cut(address.Unquote(local), "+")
+	return p.ours[name+"@"+domain], detail
+}
+
+// isMeant reports whether mail to an address is for the person, or is the bounce of a copy that was.
+func (p person) isMeant(recipient string) bool {
+	if !strings.Contains(recipient, "=") {
+		return p.has(recipient)
+	}
+	isLists, detail := p.atList(recipient)
+	bounced, _ := address.FromVERP(detail)
+	return p.has(recipient) || isLists && p.has(bounced)
+}
+
+// wrote reports whether the person is the author of a message, of which the header is enough.
+// Where a list has put itself into From, as for DMARC, it has noted who sent the post.
+func (p person) wrote(raw []byte) bool {
+	header, _ := message.Split(raw)
+	h := message.ParseHeader(header)
+	authors := h.Mailboxes("From")
+	if len(authors) == 0 || p.ours[address.Canonical(authors[0].Address)] {
+		authors = append(authors, h.Mailboxes(list.MailFromHeader, "X-MailFrom")...) // the second is Mailman's
+	}
+	return slices.ContainsFunc(authors, func(box message.Mailbox) bool { return p.has(box.Address) })
+}
+
+// isNamedIn reports whether a text has one of the addresses, and not just a longer one.
+func (p person) isNamedIn(text []byte) bool {
+	text = bytes.ToLower(text)
+	return slices.ContainsFunc(p.spellings, func(s spelling) bool { return bytes.Contains(text, s.text) && s.alone.Match(text) })
+}
+
+// isNamedInPost also looks into the texts that are encoded.
+func (p person) isNamedInPost(raw []byte) bool {
+	if p.isNamedIn(raw) {
+		return true
+	}
+	post, err := message.Parse(message.Split(raw))
+	if err != nil {
+		return false
+	}
+	for part := range post.Walk() {
+		if encoding := part.Encoding(); strings.HasPrefix(part.MediaType(), "text/") && (encoding == "base64" || encoding == "quoted-printable") {
+			if text, _ := part.Text(); p.isNamedIn([]byte(text)) {
+				return true
+			}
+		}
+	}
+	return false
+}

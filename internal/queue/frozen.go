@@ -1,0 +1,117 @@
+package queue
+
+import (
+	"context"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"pepsi/internal/database"
+)
+
+// A Frozen queue is changed by one transaction alone, running rows included.
+// A worker whose row was changed has lost its lease, and so writes nothing.
+type Frozen struct{ tx pgx.Tx }
+
+// Freeze makes all mail wait until the transaction ends. Locks on rows would
+// not do: a recipient could slip into a sibling or a copy that is made meanwhile.
+func Freeze(ctx context.Context, tx pgx.Tx) (Frozen, error) {
+	_, err := tx.Exec(ctx, `LOCK pepsi.workqueue IN EXCLUSIVE MODE`)
+	return Frozen{tx}, err
+}
+
+// Revise passes each row's envelope and state to edit, with the id of its body. Of
+// what edit returns, it stores the recipients and the state, or that it is finished.
+// Nothing enters the delivery record.
+func (f Frozen) Revise(ctx context.Context, edit func(m Message, bodyID int64) (Message, error)) error {
+	for after := int64(0); ; {
+		page, err := f.page(ctx, after)
+		if err != nil {
+			return err
+		} else if len(page) == 0 {
+			return f.sweep(ctx)
+		}
+		var batch pgx.Batch
+		var finished []int64
+		for _, stored := range page {
+			switch m, err := edit(stored, stored.bodyID); {
+			case err != nil:
+				return err
+			case m.Status == Finished:
+				finished = append(finished, stored.ID)
+			case m.State != stored.State || !slices.Equal(m.To, stored.To):
+				batch.Queue(`UPDATE pepsi.workqueue SET rcpt_to = $2, state = $3::text::jsonb, lease = lease + 1 WHERE id = $1`,
+					stored.ID, m.To, m.State.text())
+			}
+		}
+		batch.Queue(`DELETE FROM pepsi.workqueue WHERE id = ANY ($1)`, finished)
+		if err := f.tx.SendBatch(ctx, &batch).Close(); err != nil {
+			return err
+		}
+		after = page[len(page)-1].ID
+	}
+}
+
+// sweep also takes the bodies that earlier rows have left to [Queue.Sweep].
+func (f Frozen) sweep(ctx context.Context) error {
+	_, err := f.tx.Exec(ctx, deleteTails+`; DELETE FROM pepsi.workqueue_body b WHERE NOT EXISTS (SELECT FROM pepsi.workqueue WHERE body_id = b.id)`)
+	return err
+}
+
+func (f Frozen) page(ctx context.Context, after int64) ([]Message, error) {
+	rows, _ := f.tx.Query(ctx, `
+		SELECT id, stage, status, mail_from, array_replace(rcpt_to, NULL, ''), state::text, coalesce(body_id, 0)
+		FROM pepsi.workqueue WHERE id > $1 ORDER BY id LIMIT 2000`, after)
+	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (m Message, err error) {
+		err = row.Scan(&m.ID, &m.Stage, (*string)(&m.Status), &m.From, &m.To, (*string)(&m.State), &m.bodyID)
+		return m, err
+	})
+}
+
+// Header returns a row's.
+func (f Frozen) Header(ctx context.Context, id int64) (header []byte, err error) {
+	err = f.tx.QueryRow(ctx, `SELECT headers FROM pepsi.workqueue WHERE id = $1`, id).Scan(&header)
+	return header, err
+}
+
+// PruneTail takes some recipients out of a row's tail, and counts them.
+func (f Frozen) PruneTail(ctx context.Context, id int64, goes func(recipient string) bool) (count int, _ error) {
+	var batch pgx.Batch
+	var part int
+	var recipients []string
+	rows, _ := f.tx.Query(ctx, `SELECT part, recipients FROM pepsi.workqueue_tail WHERE row_id = $1`, id)
+	_, err := pgx.ForEachRow(rows, []any{&part, &recipients}, func() error {
+		if kept := slices.DeleteFunc(slices.Clone(recipients), goes); len(kept) < len(recipients) {
+			count += len(recipients) - len(kept)
+			batch.Queue(`UPDATE pepsi.workqueue_tail SET recipients = $3 WHERE row_id = $1 AND part = $2`, id, part, kept)
+		}
+		return nil
+	})
+	if err != nil {
+		return 0, err
+	}
+	return count, f.tx.SendBatch(ctx, &batch).Close()
+}
+
+// Recall has the steps that are under way at some stages done again, since what they have read is about to change.
+func (f Frozen) Recall(ctx context.Context, stages []string) error {
+	_, err := f.tx.Exec(ctx, `UPDATE pepsi.workqueue SET lease = lease + 1 WHERE status = 'running' AND stage = ANY ($1)`, stages)
+	return err
+}
+
+// Search returns, in order, the rows in whose sender, header or body a function finds something. A shared body is read once.
+func Search(ctx context.Context, db database.Querier, finds func(text []byte) bool) (found []int64, err error) {
+	var ids []int64
+	var text []byte
+	rows, _ := db.Query(ctx, `
+		SELECT ARRAY[id], convert_to(mail_from || E'\n', 'UTF8') || headers || body_prefix || body_suffix FROM pepsi.workqueue
+		UNION ALL SELECT ARRAY(SELECT id FROM pepsi.workqueue WHERE body_id = b.id), body FROM pepsi.workqueue_body b`)
+	_, err = pgx.ForEachRow(rows, []any{&ids, &text}, func() error {
+		if finds(text) {
+			found = append(found, ids...)
+		}
+		return nil
+	})
+	slices.Sort(found)
+	return slices.Compact(found), err
+}
