@@ -117,6 +117,23 @@ func (r *rig) awaitLog(text string) {
 	eventually(r.t, "the log says "+text, func() bool { return strings.Contains(read(r.log()), text) })
 }
 
+func (r *rig) awaitRestarts(cause string, n int) {
+	r.t.Helper()
+	eventually(r.t, "restarts are counted as "+cause, func() bool {
+		return r.Count(`(SELECT FROM pepsi.counter WHERE (name, stage, label) = ('restarts', 'script', $1) HAVING sum(value) >= $2) reached`, cause, n) == 1
+	})
+}
+
+func TestTheDeliveryRecordIsKeptToItsRetention(t *testing.T) {
+	r := newRig(t, "TRACE_RETENTION = 1 h\n"+quick+scripted)
+	r.Exec(`INSERT INTO pepsi.trace SELECT now() - n * interval '40 min', 'old@x', '', 'box', 'delivered', '', '{}' FROM generate_series(1, 6000) n`)
+	r.dispatch()
+	r.send("box", "ann@example.org")
+	r.awaitRows(0, "true")
+	r.Traces("ann@example.org", "box delivered ann@example.org: a Maildir in "+r.dir+"/mail")
+	eventually(t, "only that and one other is left", func() bool { return r.Count("pepsi.trace") == 2 })
+}
+
 func TestAShellScriptIsAStage(t *testing.T) {
 	r := newRig(t, quick+scripted)
 	r.script(bin+`/pepsi-config get stage-script COLOUR >colour`, `echo "a stray line"`)
@@ -150,6 +167,7 @@ func TestARowThatKillsWorkersIsFailedAndTheOthersGoOn(t *testing.T) {
 	if deaths := strings.Count(read(filepath.Join(r.dir, "deaths")), "died"); deaths != 1+3 {
 		t.Errorf("%d workers died; want one with company, and three with that row alone", deaths)
 	}
+	r.awaitRestarts("died", 4)
 }
 
 func TestAStalledWorkerIsReplaced(t *testing.T) {
@@ -159,6 +177,7 @@ func TestAStalledWorkerIsReplaced(t *testing.T) {
 	r.send("script", "ann@example.org")
 	r.awaitLog("worker stalled")
 	r.awaitMail("ann@example.org")
+	r.awaitRestarts("stalled", 1)
 }
 
 func TestAWorkerThatCannotStartChargesNoRow(t *testing.T) {
@@ -168,6 +187,7 @@ func TestAWorkerThatCannotStartChargesNoRow(t *testing.T) {
 	r.dispatch()
 	eventually(t, "it has been started again", func() bool { return len(read(filepath.Join(r.dir, "starts"))) >= len("x\nx\nx\n") })
 	r.awaitRows(2, "status = 'paused' AND attempts = 0 AND kills = 0 AND NOT suspect AND last_error LIKE '%cannot start%'")
+	r.awaitRestarts("cannot_start", 2)
 	must(t, os.WriteFile(filepath.Join(r.dir, "mended"), nil, 0o600))
 	r.awaitMail("ann@example.org", "bob@example.org")
 }

@@ -12,6 +12,7 @@ import (
 	"pepsi/internal/list"
 	"pepsi/internal/list/template"
 	"pepsi/internal/listcmd"
+	"pepsi/internal/metrics"
 	"pepsi/internal/queuecmd"
 	"pepsi/internal/rest"
 	"pepsi/internal/setup"
@@ -21,7 +22,7 @@ import (
 )
 
 func programs() []cli.Program {
-	all := []cli.Program{configcmd.Program, dispatch.Program, ingress.Program, listcmd.Program, queuecmd.Program, rest.Program, setup.Program, web.Program}
+	all := []cli.Program{configcmd.Program, dispatch.Program, ingress.Program, listcmd.Program, metrics.Program, queuecmd.Program, rest.Program, setup.Program, web.Program}
 	for _, program := range stages.All {
 		all = append(all, worker.Program(program, stages.All))
 	}

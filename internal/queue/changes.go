@@ -79,7 +79,6 @@ const (
 
 func (c *changes) add(step Step) {
 	loaded, kept := step.Loaded, step.Row
-	c.note(kept, loaded)
 	for _, m := range step.Others {
 		switch c.note(m, loaded); {
 		case m.Status == Finished:
@@ -89,6 +88,7 @@ func (c *changes) add(step Step) {
 			c.put(&c.inserts, m, loaded)
 		}
 	}
+	c.note(kept, loaded) // last, as the row's end is
 	if len(step.Copies) > 0 {
 		batch := copies{post: loaded.ID, moves: kept.Moves}
 		for _, member := range step.Copies {

@@ -108,6 +108,14 @@ type StageStats struct {
 	CannotStart string `json:"-"` // why not, if rows wait for a worker that cannot
 }
 
+// Plus returns the figures of two stages together.
+func (s StageStats) Plus(other StageStats) StageStats {
+	return StageStats{
+		Pending: s.Pending + other.Pending, Running: s.Running + other.Running, Paused: s.Paused + other.Paused, Failed: s.Failed + other.Failed,
+		Age: max(s.Age, other.Age), Overdue: max(s.Overdue, other.Overdue),
+	}
+}
+
 // CannotStartMark follows the program's name in the last error of a row whose worker cannot start.
 const CannotStartMark = " cannot start: "
 

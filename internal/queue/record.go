@@ -109,7 +109,7 @@ func (r *record) add(e Event) {
 	h, to := heading{e.MessageID, withoutVERP(e.From, e.To), e.Stage, e.Host, e.Result}, recordedAddress(e.To)
 	row, found := r.open[h]
 	separator := byte(',')
-	if !found || r.has[place{row, to}] { // mail that went twice is to show twice
+	if !found || r.has[place{row, to}] { // two messages that look alike must not become one
 		row, separator = len(r.recipients), '{'
 		r.open[h] = row
 		push(&r.messageIDs, recordedText(h.messageID))

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"pepsi/internal/cli"
-	"pepsi/internal/list/liststate"
+	"pepsi/internal/list/fanout"
 	"pepsi/internal/mail/message"
 	"pepsi/internal/queue"
 )
@@ -18,23 +18,15 @@ import (
 // An entry is a row, and the progress of its fan-out if it has one.
 type entry struct {
 	queue.Entry
-	Fanout *progress `json:"fanout,omitempty"`
+	Fanout *fanout.Progress `json:"fanout,omitempty"`
 }
 
-type progress struct {
-	List      string `json:"list"`
-	Total     int    `json:"total"`
-	Remaining int    `json:"remaining"`
-}
+func newEntry(row queue.Entry) entry { return entry{row, fanout.ProgressOf(row)} }
 
 func (s session) entries(ctx context.Context, f queue.Filter) ([]entry, error) {
 	entries := []entry{}
 	err := s.queue.Each(ctx, f, func(row queue.Entry) error {
-		e := entry{Entry: row}
-		if state, _ := liststate.Read(row.State); state.HasBegun() {
-			e.Fanout = &progress{state.ID, state.Total, state.Remaining()}
-		}
-		entries = append(entries, e)
+		entries = append(entries, newEntry(row))
 		return nil
 	})
 	return entries, err
@@ -48,14 +40,22 @@ func (e entry) note() string {
 	return e.LastError
 }
 
-func (e entry) due() string {
+// nextTry returns nil if time alone will not make the row run.
+func (e entry) nextTry() *time.Time {
+	if e.Status == queue.Running || e.Status == queue.Failed {
+		return nil
+	}
+	return e.Due
+}
+
+func dueIn(t *time.Time) string {
 	switch {
-	case e.Status == queue.Running || e.Status == queue.Failed || e.Due == nil:
+	case t == nil:
 		return "-"
-	case time.Until(*e.Due) <= 0:
+	case time.Until(*t) <= 0:
 		return "now"
 	}
-	return "in " + brief(time.Until(*e.Due))
+	return "in " + brief(time.Until(*t))
 }
 
 func brief(d time.Duration) string {
@@ -83,7 +83,7 @@ func listMessages(flags *pflag.FlagSet) cli.Run {
 			if len(e.To) > shown {
 				to += fmt.Sprintf(",+%d", len(e.To)-shown)
 			}
-			table.Row(e.ID, e.Stage, e.Status, brief(time.Since(e.Created)), e.due(), e.Size, "<"+e.From+">", to, e.note())
+			table.Row(e.ID, e.Stage, e.Status, brief(time.Since(e.Created)), dueIn(e.nextTry()), e.Size, "<"+e.From+">", to, e.note())
 		}
 		return table.Flush()
 	})
@@ -125,7 +125,7 @@ func (s session) describe(e entry, header string) error {
 	table.Row("stage", e.Stage)
 	table.Row("status", e.Status)
 	table.Row("created", e.Created.Format(time.RFC3339))
-	table.Row("due", e.due())
+	table.Row("due", dueIn(e.nextTry()))
 	table.Row("attempts", e.Attempts)
 	table.Row("note", e.note())
 	table.Row("size", e.Size)
@@ -145,7 +145,7 @@ func (s session) describe(e entry, header string) error {
 
 func sum(byStage []queue.StageStats) (all queue.StageStats) {
 	for _, s := range byStage {
-		all.Pending, all.Running, all.Paused, all.Failed = all.Pending+s.Pending, all.Running+s.Running, all.Paused+s.Paused, all.Failed+s.Failed
+		all = all.Plus(s)
 	}
 	return all
 }

@@ -3,9 +3,11 @@ package queuecmd
 
 import (
 	"context"
+	"log/slog"
 	"strconv"
 	"strings"
 
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/spf13/pflag"
 
 	"pepsi/internal/cli"
@@ -22,6 +24,9 @@ var Program = cli.Program{
 		{Name: "list", Args: "[ID...]", Summary: "print the messages", Setup: listMessages},
 		{Name: "show", Args: "ID", Summary: "print one message's envelope, state and header", Setup: show},
 		{Name: "stats", Args: "[ID...]", Summary: "count the messages at each stage", Setup: stats},
+		{Name: "trace", Args: "MESSAGE-ID|ADDRESS", Summary: "tell where mail went, or where it waits", Setup: trace},
+		{Name: "top", Summary: "watch the stages at work", Setup: top},
+		{Name: "health", Summary: "tell whether the site moves mail, and if not, why", Setup: checkHealth},
 		{Name: "retry", Args: "[ID...]", Summary: "make messages due now, held and failed ones too", Setup: change("due", (*queue.Queue).Retry, "")},
 		{Name: "hold", Args: "[ID...]", Summary: "keep messages where they are until they are retried", Setup: change("held", (*queue.Queue).Hold, "")},
 		{Name: "delete", Args: "[ID...]", Summary: "remove messages, telling nobody", Setup: change("deleted", (*queue.Queue).Delete, "Delete")},
@@ -34,12 +39,13 @@ var Program = cli.Program{
 type session struct {
 	*cli.Call
 	site  *config.Site
+	db    *pgxpool.Pool
 	queue *queue.Queue
 	ids   []int64
 }
 
 func connected(do func(context.Context, session) error) cli.Run {
-	return func(ctx context.Context, call *cli.Call) (err error) {
+	return func(ctx context.Context, call *cli.Call) error {
 		s := session{Call: call}
 		for _, arg := range call.Args {
 			id, err := strconv.ParseInt(arg, 10, 64)
@@ -48,17 +54,42 @@ func connected(do func(context.Context, session) error) cli.Run {
 			}
 			s.ids = append(s.ids, id)
 		}
-		if s.site, err = call.Site(); err != nil {
-			return err
-		}
-		db, err := database.Open(ctx, s.site.Database, database.Tool, call.LibraryLog)
-		if err != nil {
-			return err
-		}
-		defer db.Close()
-		s.queue = queue.New(db)
-		return do(ctx, s)
+		return s.with(ctx, database.Open, do)
 	}
+}
+
+// watching is for a command that has something to say even if the database is down.
+func watching(do func(context.Context, session) error) cli.Run {
+	return func(ctx context.Context, call *cli.Call) error {
+		return session{Call: call}.with(ctx, func(_ context.Context, url string, use database.Use, log *slog.Logger) (*pgxpool.Pool, error) {
+			return database.Pool(url, use, log)
+		}, do)
+	}
+}
+
+type opener func(context.Context, string, database.Use, *slog.Logger) (*pgxpool.Pool, error)
+
+func (s session) with(ctx context.Context, open opener, do func(context.Context, session) error) (err error) {
+	if s.site, err = s.Site(); err != nil {
+		return err
+	}
+	if s.db, err = open(ctx, s.site.Database, database.Tool, s.LibraryLog); err != nil {
+		return err
+	}
+	defer s.db.Close()
+	s.queue = queue.New(s.db)
+	return do(ctx, s)
+}
+
+// parsed declares an option that is read as a key in the configuration is.
+func parsed[T any](flags *pflag.FlagSet, name, fallback string, parse func(string) (T, error), usage string) *T {
+	value, _ := parse(fallback)
+	flags.Func(name, usage, func(text string) (err error) {
+		value, err = parse(text)
+		return err
+	})
+	flags.Lookup(name).DefValue = fallback
+	return &value
 }
 
 // selecting declares the options that choose messages, and passes their filter to do.

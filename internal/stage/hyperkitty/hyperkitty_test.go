@@ -66,6 +66,7 @@ func TestAPostIsHandedOverAndItsCopiesPointAtIt(t *testing.T) {
 	if h.Get("List-Archive") != "<"+archive+">" || h.Get("Archived-At") != "<"+archive+"message/JWWW445HLO575T2GGK652H6YLXDTDTXD/>" {
 		t.Errorf("%s", h.Bytes())
 	}
+	s.Traces("12345@example.com", "post accepted *", "post fanned_out *", "archive archived "+dev+": https://lists.test/archives/post")
 	text := <-s.posts
 	h = message.ParseHeader([]byte(text))
 	if h.Get("Subject") != "[Dev] hello" || !strings.HasSuffix(text, "\n\nbody\n") || strings.Contains(h.Get("Date"), "1970") || !strings.Contains(h.Get("X-Original-Date"), "1970") {

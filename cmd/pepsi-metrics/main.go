@@ -1,0 +1,6 @@
+// Pepsi-metrics serves a site's figures to Prometheus, and its health to anything that asks.
+package main
+
+import "pepsi/internal/metrics"
+
+func main() { metrics.Program.Main() }
