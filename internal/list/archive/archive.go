@@ -52,8 +52,8 @@ type Post struct {
 // maxInList is how many characters of each post a thread, the feed or a search has.
 const maxInList = 20_000
 
-// These are as much of a post's text as a preview needs, and as a list has.
-var head, abridged = `left(body, 3000)`, fmt.Sprintf(`left(body, %d)`, maxInList)
+// These are as much of a post's text as a preview needs, and as shows whether a list has all of it.
+var head, abridged = `left(body, 3000)`, fmt.Sprintf(`left(body, %d)`, maxInList+1)
 
 func postColumns(body string) string {
 	return `id, thread, name, coalesce(parent, ''), sent_at, subject, author, address, files, is_cut, ` + body
@@ -61,7 +61,7 @@ func postColumns(body string) string {
 
 func (r Reader) scan(row pgx.CollectableRow, more ...any) (p Post, err error) {
 	err = row.Scan(append([]any{&p.id, &p.thread, &p.Name, &p.Parent, &p.SentAt, &p.Subject, &p.Author, &p.Address, &p.Files, &p.IsCut, &p.Text}, more...)...)
-	p.IsAbridged = utf8.RuneCountInString(p.Text) == maxInList
+	p.IsAbridged = utf8.RuneCountInString(p.Text) == maxInList+1
 	if r.HideAddresses {
 		for _, text := range []*string{&p.Subject, &p.Author, &p.Text} {
 			*text = prose.HideAddresses(*text, r.List.Owns)

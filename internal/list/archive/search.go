@@ -3,6 +3,7 @@ package archive
 import (
 	"context"
 	"math"
+	"regexp"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -23,6 +24,9 @@ const (
 func searchable(text string) string {
 	return strings.ToLower(prose.HideAddresses(database.Text(text), func(string) bool { return false }))
 }
+
+// dashes are negations, one of the other, as in --help. PostgreSQL fails at 33 of them.
+var dashes = regexp.MustCompile(`-[^\pL\pN"]*-`)
 
 // listLexeme is a word that no text has, and each post of one list does. With it the index leaves out the other lists.
 func listLexeme(key string) string { return `'LIST' || ` + key }
@@ -49,7 +53,7 @@ func (r Reader) Search(ctx context.Context, query, after string) (found []Post, 
 	const words = `(SELECT websearch_to_tsquery('english', $2))`
 	find := func(from string, args ...any) ([]int64, error) {
 		rows, _ := r.DB.Query(ctx, `SELECT id FROM `+from+newestFirst+`LIMIT $5`,
-			append([]any{r.List.Key, searchable(query), before, beforeID, PageSize + 1}, args...)...)
+			append([]any{r.List.Key, dashes.ReplaceAllString(searchable(query), " "), before, beforeID, PageSize + 1}, args...)...)
 		return pgx.CollectRows(rows, pgx.RowTo[int64])
 	}
 	ids, err := find(`(SELECT * FROM pepsi.archive_post WHERE list_key = $1 AND `+older+newestFirst+`LIMIT $6) recent WHERE words @@ `+words, recentPosts)
