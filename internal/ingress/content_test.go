@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"pepsi/internal/mail/message"
+	"pepsi/internal/testenv/capped"
 	"pepsi/internal/testenv/seeded"
 )
 
@@ -107,7 +108,7 @@ func TestHalfAMessageIsNotStored(t *testing.T) {
 
 func TestSizeLimitIsExact(t *testing.T) {
 	const limit = 100_000
-	s := start(t, settings{ingress: fmt.Sprint("MAX_MESSAGE_SIZE = ", limit)})
+	s := start(t, settings{ingress: capped.Setting(t, "Message", limit)})
 	c := s.greet()
 	sized := func(size int) string { return header + strings.Repeat("x", size-len(header)-2) + "\r\n" }
 	for size, reply := range map[int]string{limit: "250", limit + 1: "552 5.3.4", 5 * limit: "552 5.3.4"} {
@@ -116,6 +117,11 @@ func TestSizeLimitIsExact(t *testing.T) {
 		c.say(fmt.Sprint("MAIL FROM:<> SIZE=", size), reply)
 		c.say("RSET", "250")
 	}
+	c.open().say("DATA", "354")
+	for piece, sent := sized(limit), 0; sent < 100<<20; sent += limit { // more than the test may hold
+		c.write(piece)
+	}
+	c.say(".", "552 5.3.4")
 	for _, row := range s.rows(2) {
 		s.equal("message", row.content(), sized(limit))
 	}
@@ -124,11 +130,11 @@ func TestSizeLimitIsExact(t *testing.T) {
 func TestHeaderLimit(t *testing.T) {
 	s := start(t, settings{})
 	c := s.greet()
-	field := "X-Filler: " + strings.Repeat("x", 500) + "\r\n"
-	full := strings.Repeat(field, 1<<20/len(field))
+	const field = "A:\r\n" // the shortest, and so the most
+	full := strings.Repeat(field, capped.Limit(t, "Header")/len(field))
 	c.open().data(full+"\r\nHello.\r\n", queued)
-	c.open().data(full+"A:\r\n\r\nHello.\r\n", "552 5.3.4 the header is larger")
-	s.rows(1)
+	c.open().data("A"+full+"\r\nHello.\r\n", "552 5.3.4 the header is larger")
+	s.equal("message", s.rows(1)[0].content(), full+"\r\nHello.\r\n")
 }
 
 func TestLargeMessagesLeaveNoFileAndNeedOne(t *testing.T) {

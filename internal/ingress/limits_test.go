@@ -5,10 +5,12 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"pepsi/internal/testenv/capped"
 )
 
 func TestConnectionLimit(t *testing.T) {
-	s := start(t, settings{ingress: "MAX_CONNECTIONS = 2"})
+	s := start(t, settings{ingress: capped.Setting(t, "Connections", 2)})
 	first, second, third := s.greet(), s.greet(), s.connect()
 	third.expect("421 4.3.2")
 	third.expectClosed()
@@ -26,28 +28,21 @@ func TestSilenceEndsAConnection(t *testing.T) {
 	inData.write(letter)
 	inChunk := s.greet().open()
 	inChunk.write("BDAT 1000 LAST\r\n" + letter)
-
-	slow := s.greet().open()
-	slow.say("DATA", "354")
-	for range 12 {
-		slow.write(letter)
-		time.Sleep(100 * time.Millisecond)
-	}
-	slow.say(".", queued)
-
 	for _, c := range []*client{idle, inData, inChunk} {
 		c.expect("421 4.4.2")
 		c.expectClosed()
 	}
-	s.rows(1)
+	s.rows(0)
 }
 
 func TestEndlessCommandEndsAConnection(t *testing.T) {
+	limit := capped.Limit(t, "Command line")
 	s := start(t, settings{})
+	s.greet().say(capped.Pad("NOOP %s", "x", limit-len("\r\n")), "250")
 	betweenChunks := s.greet().open()
 	betweenChunks.chunk(letter, "", "250")
 	for _, c := range []*client{s.greet(), betweenChunks} {
-		c.write(strings.Repeat("x", 16<<10))
+		c.write(strings.Repeat("x", limit))
 		c.expect("421 4.5.2")
 		c.expectClosed()
 	}
@@ -67,7 +62,7 @@ func TestOneStrangerCannotTakeEveryConnection(t *testing.T) {
 		"": "421 4.7.0 too many connections from you", "CONNECTOR_NETWORKS = 127.0.0.1": "421 4.7.0",
 		trustLoopback: "220", "FRONT_NETWORKS = 127.0.0.1": "220",
 	} {
-		s := start(t, settings{ingress: "MAX_CONNECTIONS_PER_CLIENT = 2\n" + networks})
+		s := start(t, settings{ingress: capped.Setting(t, "One client's connections", 2) + networks})
 		first := s.greet()
 		s.greet()
 		s.connect().expect(third)
@@ -78,7 +73,7 @@ func TestOneStrangerCannotTakeEveryConnection(t *testing.T) {
 }
 
 func TestErrorsEndAStrangersConnection(t *testing.T) {
-	c := start(t, settings{ingress: "MAX_ERRORS = 3"}).greet()
+	c := start(t, settings{ingress: capped.Setting(t, "Refusals", 3)}).greet()
 	guess := func(times int) {
 		c.open()
 		for range times {
@@ -97,8 +92,7 @@ func TestErrorsEndAStrangersConnection(t *testing.T) {
 }
 
 func TestTricklingBuysNoTime(t *testing.T) {
-	t.Parallel()
-	s := start(t, settings{ingress: "TIMEOUT = 1 s"})
+	s := start(t, settings{ingress: "TIMEOUT = 1 s\n" + capped.Setting(t, "Slowest message", 500)})
 	inCommand, inData, inChunk := s.greet(), s.greet().open(), s.greet().open()
 	inData.say("DATA", "354")
 	inChunk.write("BDAT 100000 LAST\r\n")
@@ -110,7 +104,13 @@ func TestTricklingBuysNoTime(t *testing.T) {
 			}
 		}()
 	}
-	s.greet().open().data(letter, queued)
+	steady := s.greet().open()
+	steady.say("DATA", "354")
+	for range 12 { // for longer than TIMEOUT, at twice the rate
+		steady.write(strings.Repeat(letter, 4))
+		time.Sleep(100 * time.Millisecond)
+	}
+	steady.say(".", queued)
 	for c := range tricklers {
 		reply := "250"
 		for strings.HasPrefix(reply, "250") {
@@ -122,18 +122,35 @@ func TestTricklingBuysNoTime(t *testing.T) {
 }
 
 func TestIdleCommandsCannotHoldAConnection(t *testing.T) {
-	c := start(t, settings{ingress: "MAX_ERRORS = 3"}).greet()
+	limit := capped.Limit(t, "Commands with no message")
+	c := start(t, settings{ingress: "MAX_ERRORS = 1"}).greet()
 	idle := func(times int) {
 		for i := range times {
 			c.say([]string{"NOOP", "RSET", "EHLO a", "VRFY a"}[i%4], "25")
 		}
 	}
-	idle(90)
+	idle(limit - len([]string{"EHLO", "MAIL"}))
 	c.open()
 	for range 200 {
 		c.say("RCPT TO:<bob@example.org>", "250")
 	}
 	c.data(letter, queued)
-	idle(103)
+	idle(limit + 1)
 	c.expect("421 4.7.0 too many errors")
+}
+
+func TestEnvelopeLimits(t *testing.T) {
+	address, parameter := capped.Limit(t, "Address"), capped.Limit(t, "ENVID or ORCPT")
+	s := start(t, settings{})
+	c := s.greet()
+	longest, value := capped.Pad("%s@example.org", "a", address), strings.Repeat("x", parameter)
+	c.say("MAIL FROM:<a"+longest+">", "501 5.1.7")
+	c.say("MAIL FROM:<> ENVID=x"+value, "501 5.5.4")
+	c.say("MAIL FROM:<"+longest+"> ENVID="+value, "250")
+	c.say("RCPT TO:<a"+longest+">", "501 5.1.3")
+	c.say("RCPT TO:<bob@example.org> ORCPT=rfc822;x"+value, "501 5.5.4")
+	c.say("RCPT TO:<"+longest+"> ORCPT=rfc822;"+value, "250")
+	c.data(letter, queued)
+	row := s.rows(1)[0]
+	s.equal("envelope", []any{row.From, row.To[0], strings.Count(row.DSN, value)}, []any{longest, longest, 2})
 }

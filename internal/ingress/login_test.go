@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/crypto/bcrypt"
 
+	"pepsi/internal/testenv/capped"
 	"pepsi/internal/testenv/testca"
 )
 
@@ -87,15 +88,22 @@ func TestPasswordFileAsPeopleKeepIt(t *testing.T) {
 }
 
 func TestGuessingLocksAClientOut(t *testing.T) {
-	t.Parallel()
 	ca := testca.New(t)
-	s := startSubmission(t, ca, file(t, "ann:"+secretHash), "MAX_FAILED_LOGINS = 2\nLOCKOUT_TIME = 3 s")
+	s := startSubmission(t, ca, file(t, "ann:"+secretHash), capped.Setting(t, "Failed logins", 2))
 	first, second, neighbour := s.greet().startTLS(ca), s.greet().startTLS(ca), s.connectFrom("127.0.0.2")
 	first.say(plain("ann", "a"), "535")
 	second.say(plain("ann", "b"), "535")
 	first.say(plain("ann", "secret"), "454 4.7.0")
 	neighbour.expect("220")
 	neighbour.startTLS(ca).say(plain("ann", "secret"), "235")
-	time.Sleep(3 * time.Second)
-	first.say(plain("ann", "secret"), "235")
+}
+
+func TestALockoutEnds(t *testing.T) {
+	t.Parallel()
+	ca := testca.New(t)
+	s := startSubmission(t, ca, file(t, "ann:"+secretHash), "MAX_FAILED_LOGINS = 1\nLOCKOUT_TIME = 100 ms")
+	c := s.greet().startTLS(ca)
+	c.say(plain("ann", "a"), "535")
+	time.Sleep(100 * time.Millisecond)
+	c.say(plain("ann", "secret"), "235")
 }

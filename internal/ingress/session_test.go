@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"pepsi/internal/testenv/capped"
 )
 
 func TestMessageIsStoredWithItsEnvelope(t *testing.T) {
@@ -119,14 +121,11 @@ func TestLMTPAnswersForEachRecipient(t *testing.T) {
 
 func TestBadEnvelopesAreRefused(t *testing.T) {
 	c := start(t, settings{ingress: trustLoopback}).greet()
-	long := strings.Repeat("x", 501)
-	for _, bad := range []string{"a\x00b@example.org", "a\xffb@example.org", "a\rb@example.org", "a@example..org", "a@exa\"mple.org", long + "@example.org"} {
+	for _, bad := range []string{"a\x00b@example.org", "a\xffb@example.org", "a\rb@example.org", "a@example..org", "a@exa\"mple.org"} {
 		c.say("MAIL FROM:<"+bad+">", "501 5.1.7 bad sender address: ")
 		c.open().say("RCPT TO:<"+bad+">", "501 5.1.3 bad recipient address: ")
 		c.say("RSET", "250")
 	}
-	c.say("MAIL FROM:<> ENVID="+long, "501 5.5.4")
-	c.open().say("RCPT TO:<cat@example.org> ORCPT=rfc822;"+long, "501 5.5.4")
 }
 
 func TestAMailboxGetsOneCopyHoweverItsDomainIsSpelt(t *testing.T) {
@@ -140,7 +139,7 @@ func TestAMailboxGetsOneCopyHoweverItsDomainIsSpelt(t *testing.T) {
 }
 
 func TestRecipientLimit(t *testing.T) {
-	s := start(t, settings{ingress: "MAX_RECIPIENTS = 2"})
+	s := start(t, settings{ingress: capped.Setting(t, "Recipients", 2)})
 	c := s.greet().open()
 	c.say("RCPT TO:<cat@example.org>", "250")
 	c.say("RCPT TO:<dan@example.org>", "452 4.5.3")

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"pepsi/internal/testenv/capped"
 )
 
 // stall makes the next commit wait, and returns what lets it go on.
@@ -82,8 +84,8 @@ func TestMessageThatTheDatabaseRefusesDoesNotHoldBackItsGroup(t *testing.T) {
 }
 
 func TestAdmissionLimits(t *testing.T) {
-	for key, value := range map[string]string{"MAX_QUEUE_ROWS": "2", "MAX_QUEUE_BYTES": "15 kB"} {
-		s := start(t, settings{pepsi: key + " = " + value})
+	for _, setting := range []string{capped.Setting(t, "Rows in the queue", 2), capped.Setting(t, "Bytes in the queue", "15 kB")} {
+		s := start(t, settings{pepsi: setting})
 		c := s.greet()
 		text := header + strings.Repeat("0123456789\r\n", 800)
 		for range 2 {
@@ -92,12 +94,14 @@ func TestAdmissionLimits(t *testing.T) {
 			c.data(text, queued)
 		}
 		s.await("a refusal", func() bool { c.say("RSET", "250"); return strings.HasPrefix(c.say("MAIL FROM:<>", ""), "452 4.3.1") })
-		s.awaitLog("limit=" + key)
+		s.awaitLog("limit=" + strings.Fields(setting)[0])
 
 		s.exec(`TRUNCATE pepsi.workqueue, pepsi.workqueue_body`)
 		s.await("room in the queue", func() bool { return strings.HasPrefix(c.say("MAIL FROM:<>", ""), "250") })
 	}
-	start(t, settings{pepsi: "MIN_FREE_SPACE = 1 EB"}).greet().say("MAIL FROM:<>", "452 4.3.1")
+	for size, reply := range map[string]string{"1 B": "250", "1 EB": "452 4.3.1"} {
+		start(t, settings{pepsi: capped.Setting(t, "Free space", size)}).greet().say("MAIL FROM:<>", reply)
+	}
 }
 
 // forward is a way to the database's socket, which a test can open and cut.

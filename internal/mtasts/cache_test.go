@@ -15,6 +15,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"pepsi/internal/testenv/capped"
 	"pepsi/internal/testenv/dnsstub"
 	"pepsi/internal/testenv/testca"
 	"pepsi/internal/testenv/testdb"
@@ -116,10 +117,6 @@ func TestOnlyAPlainPromptAnswerFromTheRightHostIsAPolicy(t *testing.T) {
 			w.Header().Set("Content-Type", "text/html")
 			serving(Enforce)(w, r)
 		},
-		"too large": func(w http.ResponseWriter, r *http.Request) {
-			serving(Enforce)(w, r)
-			fmt.Fprint(w, strings.Repeat("\n", maxPolicySize))
-		},
 		"Timeout": func(w http.ResponseWriter, r *http.Request) {
 			serving(Enforce)(w, r)
 			w.(http.Flusher).Flush()
@@ -137,6 +134,16 @@ func TestOnlyAPlainPromptAnswerFromTheRightHostIsAPolicy(t *testing.T) {
 			t.Errorf("got %v after %d requests, want %s", err, d.fetches.Load(), want)
 		}
 	}
+}
+
+func TestPolicySizeLimit(t *testing.T) {
+	capped.Edge(t, capped.Limit(t, "MTA-STS policy"), "too large", func(n int) error {
+		d := publish(t, "1", policyHost, func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprint(w, capped.Pad("version: STSv1\n%smode: none\nmax_age: 1", "\n", n))
+		})
+		_, err := d.Source.fetch(t.Context(), "example.net")
+		return err
+	})
 }
 
 func TestWithoutTheDatabaseThereIsNoTelling(t *testing.T) {

@@ -73,7 +73,6 @@ func TestParametersComeFromTheQueryAFormOrJSON(t *testing.T) {
 
 	s.refuses(400, "The body is not a JSON object", "POST lists", `{"fqdn_listname"`)
 	s.refuses(400, "Cannot read the parameters", "POST lists", "fqdn_listname=%zz")
-	s.refuses(413, "The body is larger than 4.0 MiB", "POST lists", strings.Repeat("a", 4<<20+1))
 	r := s.request("POST lists", "<list/>")
 	r.Header.Set("Content-Type", "text/xml")
 	s.equal("XML", s.pick(s.send(r), "title"), "415 Unsupported Media Type")

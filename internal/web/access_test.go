@@ -254,7 +254,6 @@ func TestOddRequestsAreRefusedWithoutAFailure(t *testing.T) {
 			}
 		}
 	}
-	s.visitor().post("/sign-in/", "email="+strings.Repeat("a", maxForm)).is(http.StatusRequestEntityTooLarge).says("1 MiB")
 	owner.send("DELETE", "/", "", "").is(http.StatusMethodNotAllowed)
 }
 

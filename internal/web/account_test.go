@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"pepsi/internal/testenv/capped"
 )
 
 func TestSigningInByAMailedLink(t *testing.T) {
@@ -73,8 +75,7 @@ func TestFormsDoNotTellWhoIsAMember(t *testing.T) {
 }
 
 func TestFormsThatSendMailAreLimited(t *testing.T) {
-	t.Parallel()
-	s := newSiteWith(t, "MAILS_PER_ADDRESS = 2\nMAILS_PER_CLIENT = 3\nPROXY_NETWORKS = 192.0.2.1")
+	s := newSiteWith(t, capped.Setting(t, "Mail to one address", 2)+capped.Setting(t, "Mail for one client", 3)+"PROXY_NETWORKS = 192.0.2.1")
 	ask := func(client, addr string, status int) {
 		t.Helper()
 		u := s.visitor()

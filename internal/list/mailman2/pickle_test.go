@@ -13,6 +13,7 @@ import (
 
 	"pepsi/internal/list/mailman2"
 	"pepsi/internal/list/transfer"
+	"pepsi/internal/testenv/capped"
 )
 
 // Python's values. A string is a byte string.
@@ -82,7 +83,6 @@ func TestBadPicklesAreRefused(t *testing.T) {
 		{"<html>", "byte 0 is 0x3c"},
 		{"}X\xff\xff\xff\xffab.", "the value at byte 1 runs past the end"},
 		{"\x80\x04\x8e\xff\xff\xff\xff\xff\x00\x00\x00.", "no opcode of Python 2"},
-		{strings.Repeat("(", 600_000) + ".", "limits"},
 		{"L" + strings.Repeat("9", 1000) + "\n.", "too long"},
 		{"}(Nu.", "do not fit together"},
 		{"].", "no dictionary"},
@@ -93,6 +93,19 @@ func TestBadPicklesAreRefused(t *testing.T) {
 			t.Errorf("%.40q gives %v, want %q", c.file, err, c.complaint)
 		}
 	}
+}
+
+func TestOpcodeLimits(t *testing.T) {
+	capped.Memory(t, 320<<20)
+	// Below the list's own dictionary, the stack has so many of one opcode.
+	above := func(opcode string, own int) func(int) error {
+		return func(n int) error {
+			_, err := mailman2.Read([]byte(strings.Repeat(opcode, n-own)+configPck(nil)), dev, nil, new(transfer.Report))
+			return err
+		}
+	}
+	capped.Edge(t, capped.Limit(t, "Its opcodes"), "limits", above("N", len("}(T}(uTTu.")))
+	capped.Edge(t, capped.Limit(t, "Its containers"), "limits", above("}", len("}(}(")))
 }
 
 func TestDamageGivesAListOrAnError(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"pepsi/internal/list/memberfile"
 	"pepsi/internal/mail/address"
 	"pepsi/internal/mail/message"
+	"pepsi/internal/testenv/capped"
 	"pepsi/internal/testenv/seeded"
 )
 
@@ -132,13 +133,27 @@ func TestWhatIsNoMemberFileIsRefused(t *testing.T) {
 		{"Jos\xe9 <a@example.org>\n", "line 1: it is not UTF-8"},
 		{"Name,Email\nJos\xe9,a@example.org\n", "line 2: it is not UTF-8"},
 		{"PK\x03\x04\x14\x00", "save it as CSV"},
-		{"\n" + strings.Repeat("a@example.org ", 5000), "line 2: it is longer than 64 KiB"},
-		{strings.Repeat("\n", 2_000_001), "more than 2000000 lines"},
 	} {
 		if _, err := read(c.text); err == nil || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%.40q gives %v, want %q", c.text, err, c.cause)
 		}
 	}
+}
+
+func TestLineLimits(t *testing.T) {
+	readsOne := func(text string) error {
+		people, err := read(text)
+		if err == nil && len(people) != 1 {
+			t.Errorf("got %d people", len(people))
+		}
+		return err
+	}
+	capped.Edge(t, capped.Limit(t, "Lines of a member file"), "lines; split it", func(n int) error {
+		return readsOne("a@example.org" + strings.Repeat("\n", n))
+	})
+	capped.Edge(t, capped.Limit(t, "Line of a member file"), "line 2: it is longer than", func(n int) error {
+		return readsOne("\n" + capped.Pad("%s <a@example.org>", "x", n))
+	})
 }
 
 func TestTheFirstFaultsAreNamedAndTheRestCounted(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/GehirnInc/crypt/sha512_crypt"
 
 	"pepsi/internal/mail/message"
+	"pepsi/internal/testenv/capped"
 )
 
 // quickHash is Hash with the fewest rounds.
@@ -219,11 +220,35 @@ func TestGuessesAreFew(t *testing.T) {
 	for text, want := range map[string]int{
 		"Hello: it was approved: at last.\nUrgent: call me\n": 0,
 		strings.Repeat("Approved: the same\n", 100):           1,
-		numberedLabels(100): maxGuesses,
 	} {
 		found := &secrets{hash: quickHash("quince-42")}
 		if found.guessFrom(plainViews(text)[0]); len(found.guessed) != want {
 			t.Errorf("%.40q: hashed %q", text, found.guessed)
+		}
+	}
+}
+
+func TestLimitsOnOnePost(t *testing.T) {
+	capped.Cut(t, capped.Limit(t, "Passwords tried in a post"), func(n int) int {
+		found := &secrets{hash: quickHash("quince-42")}
+		found.guessFrom(plainViews(numberedLabels(n))[0])
+		return len(found.guessed)
+	})
+	capped.Cut(t, capped.Limit(t, "Wrong ones looked for"), func(n int) int {
+		found := new(secrets)
+		for i := range n {
+			found.offer(fmt.Sprint("item ", i))
+		}
+		return len(found.wrong)
+	})
+	limit := capped.Limit(t, "Encoded messages opened")
+	for depth, want := range map[int]Offer{limit: removed, limit + 1: untouched} {
+		raw := "Content-Transfer-Encoding: base64\r\n\r\n" + inBase64("Approved: quince-42\r\n")
+		for range depth {
+			raw = "Content-Type: message/rfc822\r\nContent-Transfer-Encoding: base64\r\n\r\n" + inBase64(raw)
+		}
+		if got := Remove(parse(t, raw), quickHash("quince-42")); got != want {
+			t.Errorf("%d deep: got %+v", depth, got)
 		}
 	}
 }

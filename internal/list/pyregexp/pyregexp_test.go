@@ -3,6 +3,8 @@ package pyregexp
 import (
 	"strings"
 	"testing"
+
+	"pepsi/internal/testenv/capped"
 )
 
 func compile(t *testing.T, source string) *Regexp {
@@ -100,8 +102,20 @@ func TestErrorsNameTheCause(t *testing.T) {
 }
 
 func TestARunawayMatchIsGivenUp(t *testing.T) {
+	limit := capped.Time(t, "Time for one match")
 	// Only the second alternative can match, and the first would take years.
-	if compile(t, `^(a|aa)+$|!`).Search(strings.Repeat("a", 200) + "!") {
-		t.Error("it matched")
+	r := compile(t, `^(a|aa)+$|!`)
+	if r.engine.MatchTimeout != limit || !r.Search("aaaaa!") || r.Search(strings.Repeat("a", 200)+"!") {
+		t.Errorf("with %v for a match, it is given up too soon or not at all", r.engine.MatchTimeout)
+	}
+}
+
+func TestLengthLimit(t *testing.T) {
+	limit := capped.Limit(t, "Regular expression")
+	for _, costly := range []string{strings.Repeat(`\b`, limit/2), strings.Repeat("(", limit/2) + strings.Repeat(")", limit/2), strings.Repeat("é", limit)} {
+		capped.Edge(t, limit, "is longer than", func(n int) error {
+			_, err := Compile(costly + strings.Repeat("a", n-limit))
+			return err
+		})
 	}
 }

@@ -3,6 +3,7 @@ package arc
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"pepsi/internal/mail/auth"
 	"pepsi/internal/mail/dkim"
 	"pepsi/internal/mail/message"
+	"pepsi/internal/testenv/capped"
 )
 
 const (
@@ -46,20 +48,21 @@ func validate(header, body string, lookup dkim.Lookup) string {
 }
 
 func TestAChainGrowsToFiftySets(t *testing.T) {
+	limit := capped.Limit(t, "ARC sets")
 	header, text := unsealed, body
 	verdict := validate(header, text, published)
-	for range maxSets {
+	for range limit {
 		text += "a footer\r\n"
 		header = seal(t, header, text, verdict)
 		verdict = auth.Pass
 	}
-	if got := validate(header, text, published); got != auth.Pass || strings.Count(header, sealField) != maxSets {
+	if got := validate(header, text, published); got != auth.Pass || strings.Count(header, sealField) != limit {
 		t.Errorf("it is %s, with %d seals", got, strings.Count(header, sealField))
 	}
 	if seal(t, header, text, auth.Pass) != header {
 		t.Error("it grows further")
 	}
-	if long := "ARC-Seal: i=51; cv=pass\r\n" + unsealed; validate(long, text, published) != auth.Fail || seal(t, long, text, auth.Fail) != long {
+	if long := fmt.Sprintf("ARC-Seal: i=%d; cv=pass\r\n", limit+1) + unsealed; validate(long, text, published) != auth.Fail || seal(t, long, text, auth.Fail) != long {
 		t.Error("a set with too high a number is taken")
 	}
 }

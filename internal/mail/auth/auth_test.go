@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"pepsi/internal/testenv/capped"
 )
 
 func TestDisposition(t *testing.T) {
@@ -97,9 +99,10 @@ func TestRead(t *testing.T) {
 	if got := Read("mx.test; spf=pass (open", "mx.test; dmarc=fail", "mx.test; spf=fail"); got.SPF != Pass || got.DMARC != Fail {
 		t.Errorf("several fields give %+v", got)
 	}
-	if got := Read(strings.Repeat("dkim=fail;", 1000)); len(got.Signatures) != maxSignatures {
-		t.Errorf("%d signatures are kept", len(got.Signatures))
-	}
+}
+
+func TestOnlySoManySignaturesAreKept(t *testing.T) {
+	capped.Cut(t, capped.Limit(t, "A front's DKIM results"), func(n int) int { return len(Read("mx.test;" + strings.Repeat("dkim=fail;", n)).Signatures) })
 }
 
 func FuzzRead(f *testing.F) {

@@ -282,18 +282,6 @@ func TestTheDiagnosticIsTheTellingLines(t *testing.T) {
 	}
 }
 
-func TestRecipientsAreCapped(t *testing.T) {
-	var prose strings.Builder
-	for i := range 2 * maxRecipients {
-		fmt.Fprintf(&prose, "<user%d@example.com>: no such user\n", i)
-	}
-	for _, raw := range []string{daemon + "\n" + prose.String(), standard("", strings.Repeat(failed("5.1.1", "no"), 2*maxRecipients))} {
-		if got := len(Read("", parse(t, raw))); got != maxRecipients {
-			t.Errorf("got %d recipients", got)
-		}
-	}
-}
-
 func TestGravest(t *testing.T) {
 	failures := []Failure{{}, {Verdict: Delivered}, {Verdict: Delayed}, {Verdict: Refused}, {Verdict: Dead}}
 	for i, want := range failures {

@@ -16,6 +16,7 @@ import (
 
 	"pepsi/internal/mail/auth"
 	"pepsi/internal/mail/message"
+	"pepsi/internal/testenv/capped"
 	"pepsi/internal/testenv/seeded"
 )
 
@@ -85,6 +86,7 @@ func TestVerdictsOnSignatures(t *testing.T) {
 }
 
 func TestVerdictsOnKeyRecords(t *testing.T) {
+	mostBits := uint(capped.Limit(t, "Bits in a signer's key"))
 	text, good := signed(signers[0], ""), signers[0].Key.Record()
 	bare := func(key *rsa.PublicKey) string {
 		return "p=" + base64.StdEncoding.EncodeToString(x509.MarshalPKCS1PublicKey(key))
@@ -95,11 +97,12 @@ func TestVerdictsOnKeyRecords(t *testing.T) {
 			{good + "; h=sha1:sha256; s=*; t=s;"}, {good[:60] + " " + good[60:]}, {"v=spf1 -all", "p=", good},
 			{bare(signers[0].Key.private.Public().(*rsa.PublicKey))},
 		},
-		"no key is published":                {nil, {"v=spf1 -all"}},
-		"the key is revoked":                 {{"v=DKIM1; p="}},
-		"the key is malformed":               {{"p=AAAA"}, {"p=!"}},
-		"the key is not for such signatures": {{signers[1].Key.Record()}, {good + "; h=sha1"}, {good + "; s=other"}},
-		"the key is too short or too long":   {{ofBits(512)}, {ofBits(16384)}},
+		"no key is published":                           {nil, {"v=spf1 -all"}},
+		"the key is revoked":                            {{"v=DKIM1; p="}},
+		"the key is malformed":                          {{"p=AAAA"}, {"p=!"}},
+		"the key is not for such signatures":            {{signers[1].Key.Record()}, {good + "; h=sha1"}, {good + "; s=other"}},
+		"the key is too short or too long":              {{ofBits(512)}, {ofBits(mostBits + 1)}},
+		"the header has changed, or the key is another": {{ofBits(mostBits)}},
 	} {
 		for _, records := range choices {
 			if got := verdict(text, records...); got.Reason != want {

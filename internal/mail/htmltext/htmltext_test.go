@@ -3,6 +3,8 @@ package htmltext
 import (
 	"strings"
 	"testing"
+
+	"pepsi/internal/testenv/capped"
 )
 
 func TestRender(t *testing.T) {
@@ -50,11 +52,29 @@ func TestRender(t *testing.T) {
 }
 
 func TestDeepNestingLosesNoTextAndStaysSmall(t *testing.T) {
+	capped.Cut(t, capped.Limit(t, "Levels of HTML indented"), func(n int) int {
+		return strings.Count(Render(strings.Repeat("<blockquote>", n)+"x"), ">")
+	})
 	const depth = 20_000
 	for _, open := range []string{"<blockquote>", "<ol><li>", "<div></blockquote>", "<table><tr><td>", "<a href=a:b>"} {
 		got := Render(strings.Repeat(open+"x", depth))
 		if n := strings.Count(got, "x"); n != depth || len(got) > 100*depth {
 			t.Errorf("%s: %d of %d texts in %d bytes", open, n, depth, len(got))
 		}
+	}
+}
+
+func TestIndentationEndsAndTheTextGoesOn(t *testing.T) {
+	limit := capped.Limit(t, "HTML indentation in all")
+	capped.Cut(t, limit/len("> "), func(lines int) int {
+		got := Render("<blockquote><pre>" + strings.Repeat("x\n", lines))
+		if strings.Count(got, "x\n") != lines {
+			t.Errorf("some of %d lines are lost", lines)
+		}
+		return strings.Count(got, "> ")
+	})
+	source := strings.Repeat("<ol start=9000000000000000000><li>", 9) + "<blockquote><pre>x" + strings.Repeat("\n", 1<<20) + "x"
+	if got := Render(source); len(got) > len(source)+limit {
+		t.Errorf("%d bytes give %d", len(source), len(got))
 	}
 }

@@ -133,23 +133,6 @@ func wide(parts int) []byte {
 	return wire("Content-Type: multipart/mixed; boundary=b\n\n" + strings.Repeat("--b\n\nx\n", parts) + "--b--\n")
 }
 
-func TestOnlyAMessagePastTheLimitsIsRefused(t *testing.T) {
-	for name, c := range map[string]struct {
-		raw  []byte
-		want error
-	}{
-		"deepest":           {deep(MaxDepth, "x"), nil},
-		"too deep":          {deep(MaxDepth+1, "x"), ErrTooComplex},
-		"enclosed too deep": {wire(strings.Repeat("Content-Type: message/rfc822\n\n", MaxDepth+1) + "x"), ErrTooComplex},
-		"widest":            {wide(MaxParts), nil},
-		"too wide":          {wide(MaxParts + 1), ErrTooComplex},
-	} {
-		if _, err := Parse(Split(c.raw)); !errors.Is(err, c.want) {
-			t.Errorf("%s: got %v, want %v", name, err, c.want)
-		}
-	}
-}
-
 // drawTree returns a message, and the bodies of its leaves.
 func drawTree(t *rapid.T, depth int) (raw string, leaves []string) {
 	oneOf := func(choices ...string) string { return rapid.SampledFrom(choices).Draw(t, "choice") }

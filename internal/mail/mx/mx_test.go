@@ -12,6 +12,7 @@ import (
 
 	"pepsi/internal/mail/mx"
 	"pepsi/internal/mail/smtpclient"
+	"pepsi/internal/testenv/capped"
 	"pepsi/internal/testenv/dnsstub"
 )
 
@@ -178,4 +179,22 @@ func TestWithoutDNSOnlyAddressesAndLocalhostResolve(t *testing.T) {
 			t.Errorf("the domain %q gives %s, want %s", domain, got, want)
 		}
 	}
+}
+
+func TestOnlySoManyExchangersAndAddressesAreTried(t *testing.T) {
+	hosts := func(record string) func(int) int {
+		return func(n int) int {
+			var zone strings.Builder
+			for i := range n {
+				fmt.Fprintf(&zone, record, i)
+			}
+			hosts, err := mx.NewResolver(dnsstub.Start(t, zone.String())).Exchangers(t.Context(), "big.test", 25, "gate.test")
+			if err != nil {
+				t.Fatal(err)
+			}
+			return len(hosts)
+		}
+	}
+	capped.Cut(t, capped.Limit(t, "Mail exchangers"), hosts("big.test MX %d mx%[1]d.test\nmx%[1]d.test A 192.0.2.%[1]d\n"))
+	capped.Cut(t, capped.Limit(t, "Their addresses"), hosts("big.test A 192.0.2.%d\n"))
 }

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"pepsi/internal/testenv/capped"
 )
 
 func TestRepliesAreCleanedAndGivenAStatus(t *testing.T) {
@@ -41,14 +43,25 @@ func TestWhatIsNoWholeReplyIsAnError(t *testing.T) {
 		"+OK ready\r\n": errBadReply,
 		"250 cut sho":   io.EOF,
 		"250-more\r\n":  io.EOF,
-
-		strings.Repeat("250-a\r\n", 10_000):   errBadReply,
-		"250 " + strings.Repeat("a", 100_000): errBadReply,
 	} {
 		if _, err := readReply(bufio.NewReader(strings.NewReader(wire))); !errors.Is(err, want) {
 			t.Errorf("%.40q gives %v, want %v", wire, err, want)
 		}
 	}
+}
+
+func TestReplyLimits(t *testing.T) {
+	read := func(wire string) (reply, error) { return readReply(bufio.NewReader(strings.NewReader(wire))) }
+	for _, start := range []string{"", strings.Repeat("250-a\r\n", 9000)} {
+		capped.Edge(t, capped.Limit(t, "A server's reply"), "is longer than", func(n int) error {
+			_, err := read(capped.Pad(start+"250 %s\r\n", "a", n))
+			return err
+		})
+	}
+	capped.Cut(t, capped.Limit(t, "Text of that reply"), func(n int) int {
+		r, _ := read(capped.Pad("550 %s", "a", n) + "\r\n")
+		return len(r.String())
+	})
 }
 
 func FuzzReadReply(f *testing.F) {

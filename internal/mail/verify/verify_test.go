@@ -98,7 +98,6 @@ func TestSPF(t *testing.T) {
 
 func TestDMARC(t *testing.T) {
 	checker := newChecker(t)
-	crowd := "a@1.com, a@2.com, a@3.com, a@4.com, a@5.com, a@6.com, a@7.com, a@8.com, a@bank.com"
 	for name, c := range map[string]struct{ sender, author, signer, want string }{ // verdict, policy, disposition
 		"by SPF":                      {"a@bank.com", "Ann <a@BANK.com>", "", "pass reject none"},
 		"by a subdomain's SPF":        {"a@mail.bank.com", "a@bank.com", "", "pass reject none"},
@@ -120,7 +119,6 @@ func TestDMARC(t *testing.T) {
 		"no DNS for another's":        {"a@down.com", "a@bank.com", "down.com", "fail reject reject"},
 		"two authors":                 {"a@xn--bcher-kva.com", "a@bücher.com, a@down.com, a@bank.com", "", "fail reject reject"},
 		"two fields":                  {"a@absent.com", "a@absent.com\r\nFrom: a@bank.com", "", "fail reject reject"},
-		"a crowd":                     {"a@absent.com", crowd, "", "fail reject reject"},
 		"a broken address":            {"a@absent.com", "<" + strings.Repeat("a", 300) + "@bank.com>", "", "fail reject reject"},
 		"no author":                   {"a@bank.com", "nobody:;", "", "permerror  none"},
 	} {

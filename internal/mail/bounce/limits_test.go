@@ -1,0 +1,29 @@
+package bounce
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"pepsi/internal/testenv/capped"
+)
+
+func TestRecipientsAreCapped(t *testing.T) {
+	limit := capped.Limit(t, "Recipients in a bounce")
+	capped.Cut(t, limit, func(n int) int {
+		var prose strings.Builder
+		for i := range n {
+			fmt.Fprintf(&prose, "<user%d@example.com>: no such user\n", i)
+		}
+		return len(Read("", parse(t, daemon+"\n"+prose.String())))
+	})
+	capped.Cut(t, limit, func(n int) int {
+		return len(Read("", parse(t, standard("", strings.Repeat(failed("5.1.1", "no"), n)))))
+	})
+}
+
+func TestOnlyTheStartOfABounceIsRead(t *testing.T) {
+	capped.Cut(t, capped.Limit(t, "Text of a bounce"), func(n int) int {
+		return len(open(parse(t, daemon+"\n"+strings.Repeat("x", n))).text)
+	})
+}

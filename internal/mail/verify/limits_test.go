@@ -1,0 +1,63 @@
+package verify
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+	"testing"
+
+	"pepsi/internal/mail/auth"
+	"pepsi/internal/mail/mx"
+	"pepsi/internal/testenv/capped"
+	"pepsi/internal/testenv/dnsstub"
+)
+
+// numbered repeats a text with the numbers from 1 to n in it.
+func numbered(format string, n int) (text string) {
+	for i := range n {
+		text += fmt.Sprintf(format, i+1)
+	}
+	return text
+}
+
+func TestOnlySoManySignaturesAreVerified(t *testing.T) {
+	checker := newChecker(t)
+	capped.Cut(t, capped.Limit(t, "DKIM signatures"), func(n int) int {
+		r := checker.Check(t.Context(), mail(t, "a@absent.com", "a@bank.com", slices.Repeat([]string{"bank.com"}, n)...))
+		return len(slices.DeleteFunc(r.Signatures, func(s auth.Signature) bool { return s.Result != auth.Pass }))
+	})
+}
+
+func TestACrowdOfAuthorsIsTakenForAForgery(t *testing.T) {
+	checker := newChecker(t)
+	capped.Edge(t, capped.Limit(t, "Domains in From"), auth.Reject, func(n int) error {
+		if r := checker.Check(t.Context(), mail(t, "a@absent.com", numbered("a@%d.com,", n))); r.Disposition() != auth.None {
+			return errors.New(r.Disposition())
+		}
+		return nil
+	})
+}
+
+func TestSPFMakesOnlySoManyLookUps(t *testing.T) {
+	capped.Edge(t, capped.Limit(t, "SPF look-ups"), auth.PermError, func(n int) error {
+		zone := numbered("%d.com A 192.0.2.9\n", n) + `many.com TXT "v=spf1` + numbered(" a:%d.com", n) + ` +all"`
+		checker := Checker{Resolver: mx.NetResolver(dnsstub.Start(t, zone))}
+		if r := checker.Check(t.Context(), mail(t, "a@many.com", "a@many.com")); r.SPF != auth.Pass {
+			return errors.New(r.SPF)
+		}
+		return nil
+	})
+}
+
+func TestOnlyAClientsFirstNamesAreTried(t *testing.T) {
+	limit := capped.Limit(t, "A client's host names")
+	for n, want := range map[int]string{limit: "last.com", limit + 1: ""} {
+		const reverse = "1.2.0.192.in-addr.arpa PTR "
+		zone := numbered(reverse+"h%d.com\n", n-1) + reverse + "last.com\nlast.com A 192.0.2.1"
+		checker := Checker{Resolver: mx.NetResolver(dnsstub.Start(t, zone))}
+		if got := checker.ClientName(t.Context(), netip.MustParseAddr("192.0.2.1")); got != want {
+			t.Errorf("of %d names, got %q, want %q", n, got, want)
+		}
+	}
+}
