@@ -40,6 +40,16 @@ func (k Key) Token(memberID int64, serial int) string {
 	return base64.RawURLEncoding.EncodeToString(mac.Sum(claim)[:len(claim)+macBytes])
 }
 
+// read undoes [Key.Token].
+func (k Key) read(token string) (memberID int64, serial int, ok bool) {
+	raw, _ := base64.RawURLEncoding.DecodeString(token) // if that fails, so does the comparison
+	if len(raw) != idBytes+serialBytes+macBytes {
+		return 0, 0, false
+	}
+	memberID, serial = int64(binary.BigEndian.Uint64(raw)), int(binary.BigEndian.Uint32(raw[idBytes:]))
+	return memberID, serial, hmac.Equal([]byte(token), []byte(k.Token(memberID, serial)))
+}
+
 // Offer puts a member's link before the list's mailto: form.
 func (k Key) Offer(h *message.Header, baseURL string, memberID int64, serial int) {
 	h.Set("List-Unsubscribe", "<"+baseURL+link.Unsubscribe(k.Token(memberID, serial))+">, "+h.Get("List-Unsubscribe"))
@@ -52,12 +62,8 @@ func Find(ctx context.Context, q database.Querier, token string) (*list.List, li
 	if err != nil {
 		return nil, list.Member{}, err
 	}
-	raw, _ := base64.RawURLEncoding.DecodeString(token) // if that fails, so does the comparison
-	if len(raw) != idBytes+serialBytes+macBytes {
-		return nil, list.Member{}, ErrForged
-	}
-	id, serial := int64(binary.BigEndian.Uint64(raw)), int(binary.BigEndian.Uint32(raw[idBytes:]))
-	if !hmac.Equal([]byte(token), []byte(key.Token(id, serial))) {
+	id, serial, ok := key.read(token)
+	if !ok {
 		return nil, list.Member{}, ErrForged
 	}
 	l, m, err := list.MemberWithID(ctx, q, id)
