@@ -122,8 +122,8 @@ func (c *changes) note(m, loaded Message) {
 	count := func(result Result, n int) { c.counts.Add(Counter{Results, m.Stage, string(result)}, n) }
 	switch {
 	case m.Status == Finished:
-		for _, e := range m.Events() {
-			c.record.add(e)
+		for e := range m.events {
+			c.record.add(e, loaded.bodyID)
 			count(e.Result, 1)
 		}
 	case m.Status == Failed:

@@ -37,24 +37,17 @@ func (c *Counts) Add(key Counter, n int) {
 	(*c)[key] += int64(n)
 }
 
-const addCounts = `
-	INSERT INTO pepsi.counter AS c
-	SELECT unnest($1::text[]), unnest($2::text[]), unnest($3::text[]), pg_backend_pid() % 16, unnest($4::bigint[])
+const addCount = `
+	INSERT INTO pepsi.counter AS c VALUES ($1, $2, $3, pg_backend_pid() % 16, $4)
 	ON CONFLICT (name, stage, label, slot) DO UPDATE SET value = c.value + excluded.value`
 
 // addTo must come last in a transaction. It locks in order, so that commits cannot deadlock.
 func (c Counts) addTo(batch *pgx.Batch) {
-	if len(c) == 0 {
-		return
-	}
-	var names, stages, labels []string
-	var values []int64
 	for _, key := range slices.SortedFunc(maps.Keys(c), func(a, b Counter) int {
 		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Stage, b.Stage), strings.Compare(a.Label, b.Label))
 	}) {
-		names, stages, labels, values = append(names, key.Name), append(stages, key.Stage), append(labels, key.Label), append(values, c[key])
+		batch.Queue(addCount, key.Name, key.Stage, key.Label, c[key]) // a commit seldom has more than one
 	}
-	batch.Queue(addCounts, names, stages, labels, values)
 }
 
 // Count adds to counters.

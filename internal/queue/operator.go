@@ -200,7 +200,7 @@ func deleteByHand(ctx context.Context, tx pgx.Tx, ids []int64) error {
 		RETURNING stage, mail_from, array_replace(rcpt_to, NULL, ''), headers, coalesce(body_id, 0), coalesce(last_error, '')`, ids)
 	_, err := pgx.ForEachRow(rows, []any{&m.Stage, &m.From, &m.To, &m.Content.Header, &m.bodyID, &m.Reason}, func() error {
 		for _, e := range m.Finish(Deleted, strings.TrimSuffix("by the operator; "+m.Reason, "; ")).Events() {
-			c.record.add(e)
+			c.record.add(e, m.bodyID)
 		}
 		c.released = append(c.released, m.bodyID)
 		return nil

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -57,26 +58,26 @@ type Event struct {
 }
 
 // Events returns those of a finished message.
-func (m Message) Events() []Event {
+func (m Message) Events() []Event { return slices.Collect(m.events) }
+
+func (m *Message) events(yield func(Event) bool) {
 	e := Event{From: m.From, Stage: m.Stage}
 	if m.Content != nil {
 		e.MessageID = message.FindID(m.Content.Header)
 	}
-	events := make([]Event, 0, len(m.To))
 	for i, to := range m.To {
-		if e.To, e.Fate = to, m.fates[min(i, len(m.fates)-1)]; e.Result != "" {
-			events = append(events, e)
+		if e.To, e.Fate = to, m.fates[min(i, len(m.fates)-1)]; e.Result != "" && !yield(e) {
+			return
 		}
 	}
-	return events
 }
 
 // Record is for mail that ends anywhere but in a [Step]. It counts nothing, so
 // it takes no lock, and may come anywhere in a transaction.
 func Record(ctx context.Context, db database.Querier, events []Event) error {
 	var r record
-	for _, e := range events {
-		r.add(e)
+	for i, e := range events {
+		r.add(e, int64(i))
 	}
 	var batch pgx.Batch
 	r.addTo(&batch)
@@ -85,42 +86,27 @@ func Record(ctx context.Context, db database.Querier, events []Event) error {
 
 // A record gathers events into as few rows as it can: one for all of a post's copies in a commit.
 type record struct {
-	messageIDs, from, stages, results, hosts []string
-	recipients                               [][]byte // JSON objects, not yet closed
-
-	open map[heading]int // the row that takes further recipients
-	has  map[place]bool
+	headings   []heading
+	recipients [][]byte // JSON objects, not yet closed
 }
 
+// A heading is what the events in a row share.
 type heading struct {
+	origin                       int64 // keeps two messages that look alike from becoming one
 	messageID, from, stage, host string
 	result                       Result
 }
 
-type place struct {
-	row int
-	to  string
-}
-
-func (r *record) add(e Event) {
-	if r.open == nil {
-		r.open, r.has = map[heading]int{}, map[place]bool{}
+func (r *record) add(e Event, origin int64) {
+	const reach = 64 // rows, so that a commit of many messages stays linear
+	h := heading{origin, e.MessageID, withoutVERP(e.From, e.To), e.Stage, e.Host, e.Result}
+	start := max(len(r.headings)-reach, 0)
+	row, separator := start+slices.Index(r.headings[start:], h), byte(',')
+	if row < start {
+		row, separator = len(r.headings), '{'
+		r.headings, r.recipients = append(r.headings, h), append(r.recipients, make([]byte, 0, 128))
 	}
-	h, to := heading{e.MessageID, withoutVERP(e.From, e.To), e.Stage, e.Host, e.Result}, recordedAddress(e.To)
-	row, found := r.open[h]
-	separator := byte(',')
-	if !found || r.has[place{row, to}] { // two messages that look alike must not become one
-		row, separator = len(r.recipients), '{'
-		r.open[h] = row
-		push(&r.messageIDs, recordedText(h.messageID))
-		push(&r.from, recordedAddress(h.from))
-		push(&r.stages, recordedText(h.stage))
-		push(&r.results, string(h.result))
-		push(&r.hosts, recordedText(h.host))
-		push(&r.recipients, make([]byte, 0, 128))
-	}
-	r.has[place{row, to}] = true
-	text := gjson.AppendJSONString(append(r.recipients[row], separator), to)
+	text := gjson.AppendJSONString(append(r.recipients[row], separator), recordedAddress(e.To))
 	r.recipients[row] = gjson.AppendJSONString(append(text, ':'), recordedText(e.Detail))
 }
 
@@ -129,14 +115,19 @@ const insertRecord = `
 	SELECT unnest($1::text[]), unnest($2::text[]), unnest($3::text[]), unnest($4::text[]), unnest($5::text[]), unnest($6::text[])::jsonb`
 
 func (r *record) addTo(batch *pgx.Batch) {
-	if len(r.recipients) == 0 {
+	if len(r.headings) == 0 {
 		return
 	}
-	objects := make([]string, len(r.recipients))
-	for i, text := range r.recipients {
-		objects[i] = string(text) + "}"
+	var ids, from, stages, results, hosts, recipients []string
+	for i, h := range r.headings {
+		push(&ids, recordedText(h.messageID))
+		push(&from, recordedAddress(h.from))
+		push(&stages, recordedText(h.stage))
+		push(&results, string(h.result))
+		push(&hosts, recordedText(h.host))
+		push(&recipients, string(r.recipients[i])+"}")
 	}
-	batch.Queue(insertRecord, r.messageIDs, r.from, r.stages, r.results, r.hosts, objects)
+	batch.Queue(insertRecord, ids, from, stages, results, hosts, recipients)
 }
 
 // withoutVERP returns the address from which a sender was made for a recipient, or else the sender.
