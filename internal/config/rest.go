@@ -26,13 +26,13 @@ func readREST(f *File) REST {
 	return rest
 }
 
-// BaseURL reads an http or https URL to which paths can be added. It drops a slash at the end.
+// BaseURL reads an http or https URL to which paths can be added. It drops slashes at the end.
 func BaseURL(text string) (string, error) {
 	u, err := url.Parse(text)
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || strings.ContainsAny(text, "?#") {
 		return "", expected(text, "a URL such as https://lists.example.org:8001")
 	}
-	return strings.TrimSuffix(u.String(), "/"), nil
+	return strings.TrimRight(u.String(), "/"), nil
 }
 
 // basicUser refuses what HTTP's Basic scheme cannot carry (RFC 7617 2).
