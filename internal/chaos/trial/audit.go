@@ -1,0 +1,174 @@
+package trial
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"pepsi/internal/database"
+)
+
+// An audit holds what was promised against what has happened. Both are counts of facts, such as
+// "trial-7- reaches ann@example.org", so whatever is missing, doubled or unasked for shows alike.
+type audit struct {
+	*Report
+	promised, happened map[string]int
+}
+
+// The facts.
+const (
+	reaches    = "%s reaches %s"
+	isAnswered = "%s gets an automatic reply"
+	isArchived = "%s is in the archive"
+	isHeld     = "%s is held"
+	isNumbered = "a post to %s takes a number"
+	isFiled    = "a held post to %s takes a number"
+	isCharged  = "a post counts against the rate of %s"
+)
+
+func (t *trial) audit(ctx context.Context) (*Report, error) {
+	a := audit{&Report{Faults: map[Kind]int{}}, map[string]int{}, map[string]int{}}
+	l := t.ledger
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, f := range l.faults {
+		a.Faults[f.kind]++
+	}
+	seen := a.readLetters(l)
+	stored, err := a.readDatabase(ctx, t.servers.db)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(seen, stored)
+	for _, m := range l.messages {
+		if m.accepted {
+			a.Accepted++
+		}
+		// A message without a 250 may have been stored, and must then be treated as any other.
+		if m.accepted || seen[m.number] {
+			a.promise(m, l.released)
+		}
+	}
+	a.compare()
+	return a.Report, t.explainRepeats(a.Report)
+}
+
+func (a audit) promise(m *message, released map[int]bool) {
+	reach := func(recipients ...string) {
+		for _, to := range recipients {
+			a.promised[fmt.Sprintf(reaches, m.mark(), to)]++
+		}
+	}
+	distribute := func(r roster) {
+		reach(r.all()...)
+		a.promised[fmt.Sprintf(isArchived, m.mark())]++
+		a.promised[fmt.Sprintf(isNumbered, r.address)]++
+	}
+	switch m.purpose {
+	case relayed:
+		for _, to := range m.to {
+			if strings.HasPrefix(to, unknownUser) {
+				to = m.from // as a report
+			}
+			reach(to)
+		}
+	case posted:
+		distribute(map[string]roster{talk.address: talk, news.address: news}[m.to[0]])
+		a.promised[fmt.Sprintf(isCharged, m.from)]++
+	case moderated:
+		reach(m.from, owner)
+		a.promised[fmt.Sprintf(isFiled, talk.address)]++
+		held := fmt.Sprintf(isHeld, m.mark())
+		if isSure, wasTried := released[m.number]; isSure || wasTried && a.happened[held] == 0 {
+			distribute(talk)
+		} else {
+			a.promised[held]++
+		}
+	case answered:
+		reach(owner)
+		a.promised[fmt.Sprintf(isAnswered, m.from)] = 1
+	}
+}
+
+// readLetters returns the numbers of the messages that it has met.
+func (a audit) readLetters(l *ledger) map[int]bool {
+	seen := map[int]bool{}
+	for key, got := range l.letters {
+		a.Copies++
+		if got.isCut {
+			a.findf("<%s> has reached %s with another body", key.messageID, key.to)
+		}
+		if strings.HasPrefix(key.to, asker) {
+			a.happened[fmt.Sprintf(isAnswered, key.to)]++
+			continue
+		}
+		if len(got.mentions) == 0 {
+			a.findf("<%s> has reached %s, and is about none of the trial's messages", key.messageID, key.to)
+		}
+		for number, times := range got.mentions {
+			seen[number] = true
+			a.happened[fmt.Sprintf(reaches, markOf(number), key.to)] += times
+		}
+	}
+	return seen
+}
+
+// readDatabase returns the numbers of the messages that it has met.
+func (a audit) readDatabase(ctx context.Context, db database.Querier) (map[int]bool, error) {
+	const markIn = `substring(encode(message, 'escape') FROM '` + markPrefix + `\d+-')`
+	seen := map[int]bool{}
+	for fact, query := range map[string]string{
+		isArchived: `SELECT ` + markIn + `, 1 FROM pepsi.kept_post WHERE archived`,
+		isHeld:     `SELECT ` + markIn + `, 1 FROM pepsi.held_post`,
+		isNumbered: `SELECT name || '@' || host, post_id - 1 FROM pepsi.list`,
+		isFiled:    `SELECT name || '@' || host, next_request_id - 1 FROM pepsi.list`,
+		isCharged:  `SELECT sender, posts FROM pepsi.list_post_rate`,
+	} {
+		var subject string
+		var times int
+		rows, _ := db.Query(ctx, query)
+		if _, err := pgx.ForEachRow(rows, []any{&subject, &times}, func() error {
+			a.happened[fmt.Sprintf(fact, subject)] += times
+			for number := range mentions([]byte(subject)) {
+				seen[number] = true
+			}
+			return nil
+		}); err != nil {
+			return nil, err
+		}
+	}
+	return seen, nil
+}
+
+func (a audit) compare() {
+	for fact, times := range a.promised {
+		if a.happened[fact] == 0 {
+			a.Lost++
+			a.findf("lost: %s", fact)
+		} else if a.happened[fact] != times {
+			a.findf("%d times, not %d: %s", a.happened[fact], times, fact)
+		}
+	}
+	for fact, times := range a.happened {
+		if a.promised[fact] == 0 && times > 0 {
+			a.findf("never promised: %s", fact)
+		}
+	}
+}
+
+func (r *Report) findf(format string, args ...any) {
+	r.Findings = append(r.Findings, fmt.Sprintf(format, args...))
+}
+
+// Err returns the first findings, or nil if there are none.
+func (r *Report) Err() error {
+	if len(r.Findings) == 0 {
+		return nil
+	}
+	slices.Sort(r.Findings)
+	return fmt.Errorf("%d findings:\n%s", len(r.Findings), strings.Join(r.Findings[:min(len(r.Findings), 20)], "\n"))
+}
