@@ -154,3 +154,14 @@ func TestEnvelopeLimits(t *testing.T) {
 	row := s.rows(1)[0]
 	s.equal("envelope", []any{row.From, row.To[0], strings.Count(row.DSN, value)}, []any{longest, longest, 2})
 }
+
+func TestALongNameInEHLOIsCut(t *testing.T) {
+	s := start(t, settings{})
+	capped.Cut(t, capped.Limit(t, "Name in EHLO"), func(n int) int {
+		c := s.greet()
+		c.say("EHLO "+strings.Repeat("~", n), "250")
+		c.open().data(letter, queued)
+		defer s.exec(`DELETE FROM pepsi.workqueue`)
+		return strings.Count(s.rows(1)[0].Client, "~")
+	})
+}

@@ -1,6 +1,6 @@
 //go:build large
 
-// These take gigabytes and half a minute, so they run only with the tag.
+// These take gigabytes or many seconds. Run them with: go test -tags large ./internal/limits
 
 package limits_test
 
@@ -15,6 +15,8 @@ import (
 	"sync"
 	"testing"
 
+	"pepsi/internal/check"
+	"pepsi/internal/config"
 	"pepsi/internal/list/mailman3"
 	"pepsi/internal/list/transfer"
 	"pepsi/internal/listcmd"
@@ -81,5 +83,15 @@ func TestLargeAnswerOfMailman3(t *testing.T) {
 		defer server.Close()
 		_, err := mailman3.Read(t.Context(), mailman3.API{URL: server.URL, Client: server.Client()}, new(transfer.Report))
 		return err
+	})
+}
+
+func TestLargeNumberOfPatterns(t *testing.T) {
+	capped.Edge(t, capped.Limit(t, "Overlaps of its patterns"), "too many to rule out a loop", func(n int) error {
+		// All foreign domains are one more.
+		f := config.Parse("pepsi.conf", []byte("[pepsi]\nMIN_FREE_SPACE = 0\n[pepsi-ingress]\nFIRST_STAGE = in\nACCEPTED_DOMAINS ="+numbered(" d%d.test", n-1)+
+			"\n[stage-in]\nPROGRAM = pepsi-stage-relay-to-maildir"))
+		check.Pipeline(f)
+		return f.Err()
 	})
 }

@@ -1,11 +1,14 @@
 package limits_test
 
 import (
+	"bytes"
+	"encoding/base64"
 	"regexp"
 	"strings"
 	"testing"
 
 	"pepsi/internal/list"
+	"pepsi/internal/list/link"
 	"pepsi/internal/list/posting"
 	"pepsi/internal/mail/message"
 	"pepsi/internal/testenv/capped"
@@ -84,5 +87,18 @@ func TestDigests(t *testing.T) {
 	posts, size := capped.Limit(t, "Posts in a digest"), capped.Limit(t, "Size of a digest's posts")
 	if got := [...]int{issues(posts-1, 100, 0), issues(posts, 100, 0), issues(1, size-100, 0), issues(1, size-100, 1)}; got != [...]int{1, 2, 1, 2} {
 		t.Errorf("at and past each limit, the issues number %v", got)
+	}
+}
+
+func TestFileSearchedForLinks(t *testing.T) {
+	const site = "https://lists.test"
+	limit := capped.Limit(t, "File searched for links")
+	for size, works := range map[int]bool{limit: false, limit + 1: true} {
+		const header = "Content-Type: application/octet-stream\r\nContent-Transfer-Encoding: base64\r\n\r\n"
+		body := capped.Pad(base64.StdEncoding.EncodeToString([]byte(site+link.Unsubscribe("token")))+"%s", " ", size)
+		file, err := message.Parse(message.Split(link.Scrub([]byte(header+body), site)))
+		if must(t, err); bytes.HasSuffix(file.Decoded(), []byte("token")) != works {
+			t.Errorf("a file of %d bytes has %q", size, file.Decoded())
+		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"pepsi/internal/config"
+	"pepsi/internal/httpclient"
 	"pepsi/internal/list"
 	"pepsi/internal/list/template"
 	"pepsi/internal/testenv/capped"
@@ -37,6 +38,9 @@ func TestSettings(t *testing.T) {
 	capped.Edge(t, text, "longer than", set("filter_extensions", "e"))
 	capped.Edge(t, text, "longer than", func(n int) error {
 		return template.Store(t.Context(), s.DB, template.Place{}, template.Footer, "", strings.Repeat("é", n))
+	})
+	capped.Edge(t, capped.Limit(t, "Name of a matched header"), "the name of a header", func(n int) error {
+		return pepsiList(s.Site, "header-matches", "add", dev, strings.Repeat("x", n), "yes")
 	})
 	capped.Edge(t, capped.Limit(t, "Moderator password"), "longer than", set("moderator_password", "x"))
 	capped.Edge(t, capped.Limit(t, "Days in a duration"), "longer than", func(n int) error {
@@ -102,4 +106,21 @@ func TestValuesInATemplate(t *testing.T) {
 			t.Errorf("with %.10q after the last that fits, got %d bytes", after, len(got))
 		}
 	}
+}
+
+func TestHeaderOfAnHTTPAnswer(t *testing.T) {
+	capped.Edge(t, capped.Limit(t, "Header of an HTTP answer"), "headers exceeded", func(n int) error {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			if conn, _, err := http.NewResponseController(w).Hijack(); err == nil {
+				fmt.Fprint(conn, capped.Pad("HTTP/1.0 200 OK\r\nA: %s\r\n\r\n", "x", n))
+				conn.Close()
+			}
+		}))
+		defer server.Close()
+		answer, err := httpclient.New("none", 0).Get(server.URL)
+		if err == nil {
+			answer.Body.Close()
+		}
+		return err
+	})
 }

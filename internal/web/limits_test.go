@@ -110,3 +110,26 @@ func TestMarkdownLimit(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheLastReferencesAndTheFirstAreFollowed(t *testing.T) {
+	limit, s := capped.Limit(t, "References followed"), newSite(t)
+	s.archive(dev, mail("first", "", "x"))
+	for n, name := range map[int]string{limit: "within", limit + 1: "past"} {
+		s.archive(dev, mail(name, "References: <root@"+name+"> <first@example.net>"+strings.Repeat(" <absent@"+name+">", n-2)+"\n", "x"))
+	}
+	if thread := s.visitor().get(devHome + "thread/" + hash("first") + "/").lacks(hash("past")); !strings.Contains(thread.body, hash("within")) {
+		t.Errorf("a reply is not in the thread: %s", thread.text)
+	}
+}
+
+func TestOnlyTheStartOfAHeldPostIsRead(t *testing.T) {
+	limit, s := capped.Limit(t, "Held post on its page"), newSite(t)
+	s.Write("zed@example.com", dev, "hello", "x")
+	u := s.signIn(olga)
+	capped.Cut(t, limit, func(n int) int {
+		const parts = "Content-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\nContent-Type: image/png\r\n\r\n%s\r\n--b\r\n\r\n"
+		start := capped.Pad(parts, "x", n-10)
+		s.Exec(`UPDATE pepsi.held_post SET message = $1`, []byte(start+"~~~~~~~~~~"))
+		return len(start) + strings.Count(u.get("/held/").click("hello").text, "~")
+	})
+}

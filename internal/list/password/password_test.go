@@ -1,6 +1,7 @@
 package password
 
 import (
+	"bytes"
 	"encoding/base64"
 	"fmt"
 	"strings"
@@ -249,6 +250,16 @@ func TestLimitsOnOnePost(t *testing.T) {
 		}
 		if got := Remove(parse(t, raw), quickHash("quince-42")); got != want {
 			t.Errorf("%d deep: got %+v", depth, got)
+		}
+	}
+}
+
+func TestHTMLPastTheLimitIsSearchedAsText(t *testing.T) {
+	limit := capped.Limit(t, "HTML searched in a part")
+	for size, want := range map[int]int{limit: 0, limit + 1: 1} {
+		post := parse(t, "Approved: quince-42\r\nContent-Type: text/html\r\n\r\n"+capped.Pad("%s<p>quince-42 quince&#45;42", " ", size))
+		if Remove(post, quickHash("quince-42")); strings.Count(string(post.Decoded()), "quince") != want || bytes.Contains(post.Decoded(), []byte("quince-42")) {
+			t.Errorf("of %d bytes, these are left: %s", size, bytes.TrimSpace(post.Decoded()))
 		}
 	}
 }

@@ -28,9 +28,16 @@ type piece struct{ text, source span }
 
 func (p piece) isLiteral() bool { return p.text.end-p.text.start == p.source.end-p.source.start }
 
+// maxHTML is how much of a part is read as HTML, whose views can take 60 times its size. The rest is read as plain text.
+const maxHTML = 2 << 20
+
 // viewsOf returns the ways to read a part's text, first the one that a reader is shown.
 func viewsOf(part *message.Part, text string) []*view {
 	switch {
+	case part.MediaType() == "text/html" && len(text) > maxHTML:
+		end := strings.LastIndexByte(text[:maxHTML], '>') + 1
+		rest := piece{span{0, len(text) - end}, span{end, len(text)}}
+		return append(htmlViews(text[:end]), &view{text: text[end:], pieces: []piece{rest}})
 	case part.MediaType() == "text/html":
 		return htmlViews(text)
 	case strings.EqualFold(part.Param("format"), "flowed"):

@@ -133,3 +133,9 @@ func BenchmarkVerifyALongHeader(b *testing.B) {
 		}
 	}
 }
+
+func TestOurOwnKeysAreNoLongerThanReceiversTake(t *testing.T) {
+	capped.Edge(t, capped.Limit(t, "Bits in our own DKIM key"), "where receivers take", func(bits int) error {
+		return checkSize(&rsa.PublicKey{N: new(big.Int).Lsh(big.NewInt(1), uint(bits-1))})
+	})
+}
