@@ -110,14 +110,14 @@ func (r *record) add(e Event, origin int64) {
 	r.recipients[row] = gjson.AppendJSONString(append(text, ':'), recordedText(e.Detail))
 }
 
-const insertRecord = `
-	INSERT INTO pepsi.trace (message_id, mail_from, stage, result, host, recipients)
-	SELECT unnest($1::text[]), unnest($2::text[]), unnest($3::text[]), unnest($4::text[]), unnest($5::text[]), unnest($6::text[])::jsonb`
+const (
+	intoRecord   = `INSERT INTO pepsi.trace (message_id, mail_from, stage, result, host, recipients) `
+	insertRecord = intoRecord + `SELECT unnest($1::text[]), unnest($2::text[]), unnest($3::text[]), unnest($4::text[]), unnest($5::text[]), unnest($6::text[])::jsonb`
+	// A fan-out's commit has one row, which is a quarter cheaper without arrays.
+	insertRecordRow = intoRecord + `VALUES ($1, $2, $3, $4, $5, $6)`
+)
 
 func (r *record) addTo(batch *pgx.Batch) {
-	if len(r.headings) == 0 {
-		return
-	}
 	var ids, from, stages, results, hosts, recipients []string
 	for i, h := range r.headings {
 		push(&ids, recordedText(h.messageID))
@@ -127,7 +127,11 @@ func (r *record) addTo(batch *pgx.Batch) {
 		push(&hosts, recordedText(h.host))
 		push(&recipients, string(r.recipients[i])+"}")
 	}
-	batch.Queue(insertRecord, ids, from, stages, results, hosts, recipients)
+	if len(ids) == 1 {
+		batch.Queue(insertRecordRow, ids[0], from[0], stages[0], results[0], hosts[0], recipients[0])
+	} else if len(ids) > 1 {
+		batch.Queue(insertRecord, ids, from, stages, results, hosts, recipients)
+	}
 }
 
 // withoutVERP returns the address from which a sender was made for a recipient, or else the sender.

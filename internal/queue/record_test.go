@@ -37,9 +37,17 @@ func results(stage string, result queue.Result) queue.Counter {
 
 func TestAPostsCopiesShareARowButNoMailIsMerged(t *testing.T) {
 	site := stagetest.New(t, "")
-	var steps []queue.Step
+	post := delivery(t, site, "post@x", "joe@x", "c++@lists.test")
 	for _, to := range []string{"Ann@Example.org", "a+b=c@example.org", `"b b"@example.org`, "cy@bücher.example"} {
-		steps = append(steps, delivery(t, site, "post@x", address.VERP("c++-bounces@lists.test", to), to))
+		post.Copies = append(post.Copies, queue.Copy{Stage: "out", From: address.VERP("c++-bounces@lists.test", to), To: to})
+	}
+	post.Row = post.Loaded.Advance("done")
+	commit(t, site, post)
+	var steps []queue.Step
+	for _, row := range site.Rows("out") {
+		site.Claim(row.ID)
+		m := must(site.Queue.Load(t.Context(), []int64{row.ID}, queue.Headers))[row.ID].Message
+		steps = append(steps, queue.Step{Loaded: m, Outcome: queue.Divide(m.Finish(queue.Delivered, "250 ok"))})
 	}
 	commit(t, site, append(steps, delivery(t, site, "twin@x", "joe@x", "ann@example.org"), delivery(t, site, "twin@x", "joe@x", "ann@example.org"))...)
 
