@@ -52,7 +52,7 @@ func readForm(w http.ResponseWriter, r *http.Request) (*form, error) {
 	}
 	maps.Copy(values, inBody)
 	for name, texts := range values {
-		if slices.ContainsFunc(texts, isBinary) {
+		if isBinary(name) || slices.ContainsFunc(texts, isBinary) {
 			return nil, invalid(name, errors.New("it holds NUL or is not UTF-8"))
 		}
 	}
