@@ -8,6 +8,7 @@ import (
 	"io"
 	"log/slog"
 	"net"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,8 +30,9 @@ type Querier interface {
 type Use string
 
 const (
-	// Tool is for a command that runs once, and may read whole tables.
-	Tool Use = `SET jit = off;`
+	// Tool is for a command that runs once, and may read whole tables. The server gives
+	// up on a host that has vanished after a minute, and not two hours, and frees its locks.
+	Tool Use = `SET jit = off; SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3;`
 	// Reader can change nothing.
 	Reader = Tool + `SET default_transaction_read_only = on;`
 	// Daemon keeps to indexes. The queue swings between empty and huge faster
@@ -40,18 +42,41 @@ const (
 	Dispatcher = Daemon + `SET synchronous_commit = off;`
 )
 
+// Silence is how long a daemon waits for a server that may have vanished without closing the connection.
+const Silence = 2 * time.Minute
+
+// Settings reads a connection string. Of several servers it takes the one that is not a standby, unless it says otherwise.
+func Settings(connection string) (*pgxpool.Config, error) {
+	settings, err := pgxpool.ParseConfig(connection)
+	if err != nil {
+		return nil, err
+	}
+	c := settings.ConnConfig
+	isAnother := func(f *pgconn.FallbackConfig) bool { return f.Host != c.Host || f.Port != c.Port }
+	if c.ValidateConnect == nil && slices.ContainsFunc(c.Fallbacks, isAnother) {
+		c.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsPrimary
+	}
+	if c.ConnectTimeout == 0 {
+		c.ConnectTimeout = 10 * time.Second
+	}
+	c.AfterConnect = func(_ context.Context, conn *pgconn.PgConn) error {
+		if encoding := conn.ParameterStatus("server_encoding"); encoding != "UTF8" {
+			return fmt.Errorf("the database's encoding is %s; make it with createdb --encoding UTF8 --template template0", encoding)
+		}
+		return nil
+	}
+	return settings, nil
+}
+
 // Pool returns a pool that connects when it is first used. It gives out
 // connections only while the schema is the one this program was built for.
 func Pool(connection string, use Use, log *slog.Logger) (*pgxpool.Pool, error) {
-	settings, err := pgxpool.ParseConfig(connection)
+	settings, err := Settings(connection)
 	if err != nil {
 		return nil, err
 	}
 	if !strings.Contains(connection, "pool_max_conns") {
 		settings.MaxConns = 3 // for each of many processes: a load, a commit and a stage's own read
-	}
-	if settings.ConnConfig.ConnectTimeout == 0 {
-		settings.ConnConfig.ConnectTimeout = 10 * time.Second
 	}
 	if log.Enabled(context.Background(), slog.LevelInfo) {
 		settings.ConnConfig.Tracer = statementLog(log)
@@ -100,14 +125,14 @@ func Code(err error) string {
 	return ""
 }
 
-// IsOutage reports whether the server is out of reach, out of resources or
-// on another schema, rather than refusing a statement.
+// IsOutage reports whether the server is out of reach, out of resources, broken,
+// read-only or on another schema, rather than refusing a statement.
 func IsOutage(err error) bool {
 	if errors.As(err, new(*pgconn.ConnectError)) || errors.As(err, new(wrongSchema)) {
 		return true
 	}
 	if code := Code(err); code != "" {
-		return strings.HasPrefix(code, "08") || strings.HasPrefix(code, "53") || strings.HasPrefix(code, "57P")
+		return slices.ContainsFunc([]string{"08", "25006", "53", "57P", "58"}, func(class string) bool { return strings.HasPrefix(code, class) })
 	}
 	return errors.As(err, new(net.Error)) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || pgconn.SafeToRetry(err)
 }

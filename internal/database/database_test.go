@@ -45,6 +45,22 @@ func TestASchemaOfAnotherVersionIsRefusedWithTheFix(t *testing.T) {
 	}
 }
 
+func TestADatabaseThatIsNotInUTF8IsRefusedWithTheFix(t *testing.T) {
+	url := testdb.URL(t)
+	if _, err := testdb.Connect(t, url).Exec(t.Context(), `CREATE DATABASE ascii ENCODING SQL_ASCII TEMPLATE template0`); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := schema.Migrate(t.Context(), url+"&dbname=ascii"); err == nil || !strings.Contains(err.Error(), "encoding is SQL_ASCII; make it with createdb") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAServerThatIsReadOnlyIsWaitedFor(t *testing.T) {
+	if _, err := pool(t, testdb.URL(t), database.Reader, quiet).Exec(t.Context(), `DELETE FROM pepsi.workqueue`); !database.IsOutage(err) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAPoolWorksAsSoonAsItsDatabaseDoes(t *testing.T) {
 	url := testdb.EmptyURL(t)
 	db := pool(t, url, database.Daemon, quiet)

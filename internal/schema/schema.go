@@ -25,7 +25,11 @@ func Migrate(ctx context.Context, connection string) (applied []string, err erro
 
 // MigrateAloud is [Migrate], and tells what it waits for.
 func MigrateAloud(ctx context.Context, connection string, waiting func(what string)) (applied []string, _ error) {
-	lookout, err := pgxpool.New(ctx, connection)
+	settings, err := database.Settings(connection)
+	if err != nil {
+		return nil, err
+	}
+	lookout, err := pgxpool.NewWithConfig(ctx, settings)
 	if err != nil {
 		return nil, err
 	}
