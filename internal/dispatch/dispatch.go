@@ -68,6 +68,9 @@ func run(ctx context.Context, call *cli.Call) error {
 	if err := d.configure(); err != nil {
 		return err
 	}
+	if err := os.Setenv("PGAPPNAME", d.self.SessionName()); err != nil { // which the workers inherit, scripts too
+		return err
+	}
 	db, err := database.Pool(d.pipeline.Database, database.Dispatcher, call.LibraryLog)
 	if err != nil {
 		return err

@@ -367,6 +367,22 @@ func TestTwoDispatchersDeliverEachMessageOnce(t *testing.T) {
 	}
 }
 
+func TestAStoppedHostCannotKeepARowLocked(t *testing.T) {
+	r := newRig(t, quick+"LEASE_TIMEOUT = 1 s\n"+scripted)
+	r.script("", `mkdir once 2>/dev/null && sql "BEGIN; SELECT FROM pepsi.workqueue WHERE id = :id FOR UPDATE; SELECT pg_sleep(600)"`)
+	pid, _ := r.dispatch()
+	r.send("script", "ann@example.org")
+	eventually(t, "it holds the lock", func() bool {
+		return r.Count("pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'") == 1
+	})
+	for _, stopped := range []int{pid, workerOf(t, r.log(), "script")} {
+		must(t, syscall.Kill(stopped, syscall.SIGSTOP))
+		defer func() { _ = syscall.Kill(stopped, syscall.SIGCONT) }()
+	}
+	r.dispatch()
+	r.awaitMail("ann@example.org")
+}
+
 func TestAMessageCanBeRoutedByHand(t *testing.T) {
 	r := newRig(t, "[pepsi-ingress]\nACCEPTED_DOMAINS = example.org\n[stage-route]\nPROGRAM = pepsi-stage-route\nMANAGED_STAGE = exchange\nNEXT_STAGE = internet\n")
 	shell := exec.Command("sh", "-ec", `

@@ -93,3 +93,19 @@ func (q *Queue) FetchBody(ctx context.Context, id int64) (data []byte, err error
 	err = q.db.QueryRow(ctx, `SELECT body FROM pepsi.workqueue_body WHERE id = $1`, id).Scan(&data)
 	return data, err
 }
+
+// StillHeld returns the ids of those rows that are as they were loaded, and whose dispatcher, if they have one, is alive.
+func (q *Queue) StillHeld(ctx context.Context, loaded []Message) (map[int64]bool, error) {
+	var l leases
+	for _, m := range loaded {
+		l.add(m)
+	}
+	rows, _ := q.db.Query(ctx, `
+		SELECT q.id FROM pepsi.workqueue q, (SELECT unnest($1::bigint[]) id, unnest($2::integer[]) lease) c
+		WHERE `+stillHeld+` AND (q.dispatcher_id IS NULL OR EXISTS (
+			SELECT FROM pepsi.dispatcher WHERE id = q.dispatcher_id AND alive_until > now()))`, l.ids, l.numbers)
+	held := map[int64]bool{}
+	var id int64
+	_, err := pgx.ForEachRow(rows, []any{&id}, func() error { held[id] = true; return nil })
+	return held, err
+}

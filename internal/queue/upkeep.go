@@ -2,6 +2,7 @@ package queue
 
 import (
 	"context"
+	"strconv"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -14,6 +15,11 @@ type Dispatcher struct {
 	Host string
 	PID  int
 }
+
+// SessionName is the application_name of the sessions of the dispatcher and its workers.
+func (d Dispatcher) SessionName() string { return sessionPrefix + strconv.FormatInt(d.ID, 10) }
+
+const sessionPrefix = "pepsi-dispatch "
 
 // Heartbeat keeps a dispatcher's claims alive for a while longer. It reports
 // whether they had lasted until now, which they have not on the first call.
@@ -37,9 +43,17 @@ func (q *Queue) Resign(ctx context.Context, dispatcher int64) error {
 // Reclaim makes those running rows due again that nobody is working on, and
 // counts them. They are the rows of dispatchers that have lapsed, those claimed
 // by hand an hour ago, and any of this dispatcher's that it does not know it holds.
+//
+// A host that has stopped or vanished may have left transactions open. They are
+// ended, or their locks would hold up their rows and their lists for good.
 func (q *Queue) Reclaim(ctx context.Context, dispatcher int64, held []int64) (count int64, err error) {
 	var batch pgx.Batch
-	batch.Queue(`DELETE FROM pepsi.dispatcher WHERE alive_until < now()`)
+	batch.Queue(`
+		WITH lapsed AS (DELETE FROM pepsi.dispatcher WHERE alive_until < now() RETURNING id)
+		SELECT (
+			SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity
+			WHERE application_name = $1::text || lapsed.id AND usename = current_user AND xact_start IS NOT NULL AND pid <> pg_backend_pid())
+		FROM lapsed`, sessionPrefix)
 	batch.Queue(`
 		UPDATE pepsi.workqueue SET status = 'paused', dispatcher_id = NULL
 		WHERE id = ANY (ARRAY(

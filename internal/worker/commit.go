@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -46,17 +47,17 @@ func (w *worker) commit(patience context.Context, loaded queue.Message, outcome 
 	return c.err
 }
 
-// commitTimeout ends a wait for a server that has vanished without closing the connection.
-const commitTimeout = 2 * time.Minute
-
 func (w *worker) commitGroup(group []*commit) {
 	steps := make([]queue.Step, len(group))
 	for i, c := range group {
 		steps[i] = c.Step
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), commitTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), database.Silence)
 	defer cancel()
 	err := w.queue.Commit(ctx, steps)
+	if errors.Is(err, queue.ErrLeaseLost) || database.IsOutage(err) {
+		w.doubts.raise()
+	}
 	if err != nil && len(group) > 1 && !database.IsOutage(err) {
 		for alone := range slices.Chunk(group, 1) {
 			w.commitGroup(alone)

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"runtime/debug"
 	"slices"
+	"time"
 
 	"pepsi/internal/database"
 	"pepsi/internal/queue"
@@ -16,8 +17,9 @@ import (
 // A task takes one loaded row to its commit. It is the [stage.Host] of its jobs.
 type task struct {
 	*worker
-	text   string // the id as it was given
-	loaded queue.Message
+	text     string // the id as it was given
+	loaded   queue.Message
+	loadedAt time.Time
 
 	borrowed   []func() // each gives something back
 	fetched    []func() // likewise, for the bodies
@@ -138,10 +140,15 @@ func (t *task) BeforeDeliveryTo(ctx context.Context, destination string) error {
 		return nil
 	}
 	release, err := t.uncommitted.take(ctx, destination)
-	if err == nil {
-		t.borrowed, t.delivering = append(t.borrowed, release), true
+	if err != nil {
+		return err
 	}
-	return err
+	if err := t.confirm(); err != nil {
+		release()
+		return err
+	}
+	t.borrowed, t.delivering = append(t.borrowed, release), true
+	return nil
 }
 
 func (t *task) releaseBodies() {

@@ -21,6 +21,7 @@ import (
 
 	"pepsi/internal/batch"
 	"pepsi/internal/cli"
+	"pepsi/internal/database"
 	"pepsi/internal/queue"
 	"pepsi/internal/stage"
 )
@@ -43,6 +44,8 @@ type worker struct {
 	bodies      bodies
 	exclusive   exclusive
 	uncommitted *slots
+	doubts      doubts
+	questions   batch.Runner[*question]
 }
 
 func newWorker(call *cli.Call, pipeline *stage.Pipeline, program *stage.Program) *worker {
@@ -66,6 +69,7 @@ func newWorker(call *cli.Call, pipeline *stage.Pipeline, program *stage.Program)
 	w.commits = batch.Runner[*commit]{Run: w.commitGroup, Size: (*commit).size, Awaits: func(steps int) bool {
 		return w.coming.Load() > 0 && steps < slots/2 // the other half keeps delivery going during the commit
 	}}
+	w.doubts.after, w.questions.Run = pipeline.Dispatch.LeaseTimeout/2, w.askGroup
 	return w
 }
 
@@ -146,7 +150,10 @@ func (w *worker) load(ctx context.Context, group []request, flight *inFlight) (t
 	for i, r := range group {
 		ids[i] = r.id
 	}
-	rows, loadErr := w.queue.Load(ctx, ids, w.needs)
+	loading, cancel := context.WithTimeout(ctx, database.Silence)
+	defer cancel()
+	now := time.Now()
+	rows, loadErr := w.queue.Load(loading, ids, w.needs)
 	if ctx.Err() != nil {
 		return nil
 	}
@@ -172,7 +179,7 @@ func (w *worker) load(ctx context.Context, group []request, flight *inFlight) (t
 		if err != nil {
 			w.answer(r.text, err)
 		} else {
-			tasks = append(tasks, &task{worker: w, text: r.text, loaded: row.Message})
+			tasks = append(tasks, &task{worker: w, text: r.text, loaded: row.Message, loadedAt: now})
 		}
 	}
 	return tasks

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -90,6 +91,43 @@ func TestARowThatChangesHandsIsLeftAlone(t *testing.T) {
 	})
 	if site.Expect("a running x"); !strings.Contains(r.Stdout, "no longer this worker's") {
 		t.Errorf("%+v", r)
+	}
+}
+
+func TestMailDoesNotLeaveOnceItsRowIsInDoubtAndGone(t *testing.T) {
+	for name, c := range map[string]struct {
+		configuration string
+		meanwhile     func(others context.Context)
+	}{
+		"after a long wait":      {"[pepsi-dispatch]\nLEASE_TIMEOUT = 10 ms\n", func(context.Context) { time.Sleep(10 * time.Millisecond) }},
+		"after a refused commit": {"[pepsi-dispatch]\nLEASE_TIMEOUT = 1 h\n", func(others context.Context) { <-others.Done() }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			site := stagetest.New(t, c.configuration+section)
+			firstIsOver, end := context.WithCancel(t.Context())
+			defer end()
+			var left sync.Map
+			work(site, claimed(site, "first", "taken", "kept"), func(ctx context.Context, job *stage.Job) (queue.Outcome, error) {
+				if job.To[0] != "kept" {
+					site.Claim(job.ID)
+				}
+				if job.To[0] == "first" {
+					err := job.Exclude(ctx, "commit") // which it keeps until its commit has been refused
+					end()
+					return queue.Divide(job.Advance("b")), err
+				}
+				c.meanwhile(firstIsOver)
+				if err := errors.Join(job.Exclude(ctx, "commit"), job.BeforeDelivery(ctx)); err != nil {
+					return queue.Outcome{}, err
+				}
+				left.Store(job.To[0], true)
+				return advance(ctx, job)
+			})
+			if _, ok := left.Load("taken"); ok {
+				t.Error("it has left under a lease that was over")
+			}
+			site.Expect("a running first", "a running taken", "b pending kept")
+		})
 	}
 }
 
