@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -87,44 +86,6 @@ func received(sink *smtpsink.Sink) map[string][]string {
 		}
 	}
 	return copies
-}
-
-func TestEveryMemberGetsThePostThoughEverythingIsKilled(t *testing.T) {
-	t.Parallel()
-	// The sink takes a copy only against a ticket, so each kill falls in the middle of the fan-out.
-	const members, maxUncommitted = 2000, 64
-	tickets := make(chan struct{}, members)
-	sink := smtpsink.Start(t, smtpsink.Options{OnDot: func(smtpsink.Mail) string { <-tickets; return "" }})
-	s := startSite(t, siteDir(t), "--empty", "--relay", sink.Addr(), "--log", "debug",
-		"--set", "pepsi-dispatch.LEASE_TIMEOUT=4s", "--set", "pepsi.RETRY_DELAY=100ms")
-	roster := []string{ann}
-	for n := 1; n < members; n++ {
-		roster = append(roster, fmt.Sprintf("m%d@example.net", n))
-	}
-	s.makeList(dev, roster...)
-	must(t, s.Send(ann, []string{dev}, post))
-
-	kills := []func() error{
-		func() error { return syscall.Kill(workerOf(t, s.log(), "list-deliver"), syscall.SIGKILL) },
-		func() error { return syscall.Kill(workerOf(t, s.log(), "list-post"), syscall.SIGKILL) },
-		func() error { return syscall.Kill(s.pid("pepsi-dispatch"), syscall.SIGKILL) },
-		func() error { return syscall.Kill(s.pid("postgres"), syscall.SIGQUIT) }, // a crash: the next start replays the log
-	}
-	for i, kill := range kills {
-		for range 300 {
-			tickets <- struct{}{}
-		}
-		sink.Wait(t, 300*(i+1))
-		if listing := s.run("pepsi-queue", "list", "--stage", "list-post"); !strings.Contains(listing, "of 2000") {
-			t.Errorf("the queue shows no fan-out:\n%s", listing)
-		}
-		must(t, kill())
-	}
-	close(tickets)
-	s.drain()
-	if reached, sent := len(received(sink)), len(sink.Mails()); reached != members || sent > members+len(kills)*maxUncommitted {
-		t.Errorf("%d of %d members got %d copies", reached, members, sent)
-	}
 }
 
 func TestMailWaitsOutsideWhileTheDatabaseIsDown(t *testing.T) {

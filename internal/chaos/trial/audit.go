@@ -28,10 +28,12 @@ const (
 	isNumbered = "a post to %s takes a number"
 	isFiled    = "a held post to %s takes a number"
 	isCharged  = "a post counts against the rate of %s"
+	isRecorded = "the record says that %s"
+	isCounted  = "the counters have a copy as %s"
 )
 
 func (t *trial) audit(ctx context.Context) (*Report, error) {
-	a := audit{&Report{Faults: map[Kind]int{}}, map[string]int{}, map[string]int{}}
+	a := audit{&Report{Faults: map[Kind]int{}, Senders: map[string]int{}}, map[string]int{}, map[string]int{}}
 	l := t.ledger
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -99,6 +101,9 @@ func (a audit) readLetters(l *ledger) map[int]bool {
 	seen := map[int]bool{}
 	for key, got := range l.letters {
 		a.Copies++
+		a.promised[fmt.Sprintf(isRecorded, key.messageID+" went to "+key.to)]++
+		a.promised[fmt.Sprintf(isCounted, "delivered")]++
+		a.Senders[got.arrivals[0].host]++
 		if got.isCut {
 			a.findf("<%s> has reached %s with another body", key.messageID, key.to)
 		}
@@ -127,6 +132,8 @@ func (a audit) readDatabase(ctx context.Context, db database.Querier) (map[int]b
 		isNumbered: `SELECT name || '@' || host, post_id - 1 FROM pepsi.list`,
 		isFiled:    `SELECT name || '@' || host, next_request_id - 1 FROM pepsi.list`,
 		isCharged:  `SELECT sender, posts FROM pepsi.list_post_rate`,
+		isRecorded: `SELECT message_id || ' went to ' || jsonb_object_keys(recipients), 1 FROM pepsi.trace WHERE result = 'delivered'`,
+		isCounted:  `SELECT label, value FROM pepsi.counter WHERE name = 'results' AND label = 'delivered'`,
 	} {
 		var subject string
 		var times int

@@ -35,6 +35,7 @@ type Report struct {
 	Accepted int // messages that got a 250
 	Copies   int // that the next hop took, without the repeats
 	Lost     int
+	Senders  map[string]int // the copies, by host
 	// Repeats are the copies that came again, by the fault that caught them on the wire.
 	Repeats map[Kind]int
 	// Findings are the broken promises. With none, the trial has passed.
