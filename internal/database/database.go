@@ -2,6 +2,7 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -53,12 +54,13 @@ func Settings(connection string) (*pgxpool.Config, error) {
 	}
 	c := settings.ConnConfig
 	isAnother := func(f *pgconn.FallbackConfig) bool { return f.Host != c.Host || f.Port != c.Port }
-	if c.ValidateConnect == nil && slices.ContainsFunc(c.Fallbacks, isAnother) {
-		c.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsPrimary
+	if slices.ContainsFunc(c.Fallbacks, isAnother) {
+		c.ConnectTimeout = cmp.Or(c.ConnectTimeout, 2*time.Second) // which each connection spends on a server that has vanished
+		if c.ValidateConnect == nil {
+			c.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsPrimary
+		}
 	}
-	if c.ConnectTimeout == 0 {
-		c.ConnectTimeout = 10 * time.Second
-	}
+	c.ConnectTimeout = cmp.Or(c.ConnectTimeout, 10*time.Second)
 	c.AfterConnect = func(_ context.Context, conn *pgconn.PgConn) error {
 		if encoding := conn.ParameterStatus("server_encoding"); encoding != "UTF8" {
 			return fmt.Errorf("the database's encoding is %s; make it with createdb --encoding UTF8 --template template0", encoding)
@@ -134,7 +136,8 @@ func IsOutage(err error) bool {
 	if code := Code(err); code != "" {
 		return slices.ContainsFunc([]string{"08", "25006", "53", "57P", "58"}, func(class string) bool { return strings.HasPrefix(code, class) })
 	}
-	return errors.As(err, new(net.Error)) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || pgconn.SafeToRetry(err)
+	return errors.As(err, new(net.Error)) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
+		errors.Is(err, pgconn.ErrConnClosed) || pgconn.SafeToRetry(err)
 }
 
 // IsBadData reports whether the server refused a value, as it would again.

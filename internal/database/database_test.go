@@ -4,9 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"pepsi/internal/database"
@@ -55,10 +58,13 @@ func TestADatabaseThatIsNotInUTF8IsRefusedWithTheFix(t *testing.T) {
 	}
 }
 
-func TestAServerThatIsReadOnlyIsWaitedFor(t *testing.T) {
-	if _, err := pool(t, testdb.URL(t), database.Reader, quiet).Exec(t.Context(), `DELETE FROM pepsi.workqueue`); !database.IsOutage(err) {
-		t.Errorf("got %v", err)
+func TestAServerThatHasVanishedIsPassedOver(t *testing.T) {
+	silent, err := net.Listen("unix", filepath.Join(t.TempDir(), ".s.PGSQL.5432"))
+	if err != nil {
+		t.Fatal(err)
 	}
+	defer silent.Close()
+	testdb.Connect(t, strings.Replace(testdb.URL(t), "host=", "host="+filepath.Dir(silent.Addr().String())+",", 1))
 }
 
 func TestAPoolWorksAsSoonAsItsDatabaseDoes(t *testing.T) {
@@ -119,6 +125,8 @@ func TestAnOutageIsToldFromBadDataAndBothFromOtherErrors(t *testing.T) {
 		"no server":          {noServer, true, false},
 		"a session is ended": {exec(`SELECT pg_terminate_backend(pg_backend_pid())`), true, false},
 		"the disk is full":   {exec(`DO $$BEGIN RAISE disk_full; END$$`), true, false},
+		"it is read-only":    {exec(`BEGIN READ ONLY; DELETE FROM pepsi.workqueue`), true, false},
+		"no reply to COMMIT": {pgconn.ErrConnClosed, true, false},
 		"NUL in text":        {exec(`SELECT $1::text`, "\x00"), false, true},
 		"NUL in JSON":        {exec(`SELECT '"\u0000"'::jsonb`), false, true},
 		"past a limit":       {exec(`SELECT repeat('xx', 1e9::integer)`), false, true},
