@@ -23,7 +23,11 @@ func serve(t *testing.T) func(request string) net.Conn {
 	handler := http.HandlerFunc(func(http.ResponseWriter, *http.Request) {})
 	ended := make(chan error)
 	go func() { ended <- httpserver.Serve(t.Context(), listener, handler, slog.New(slog.DiscardHandler)) }()
-	t.Cleanup(func() { <-ended })
+	t.Cleanup(func() {
+		if err := <-ended; err != nil {
+			t.Error(err)
+		}
+	})
 	return func(request string) net.Conn {
 		conn, err := net.Dial("tcp", listener.Addr().String())
 		if err == nil {
