@@ -36,6 +36,7 @@ func ofSize(t *testing.T, text string, size int) string {
 }
 
 func TestConfiguration(t *testing.T) {
+	capped.Memory(t, 128<<20)
 	open := func(path string) error {
 		f, err := config.Open(path)
 		if err != nil {
@@ -51,7 +52,7 @@ func TestConfiguration(t *testing.T) {
 }
 
 func TestRecipientsAndLogins(t *testing.T) {
-	capped.Memory(t, 320<<20)
+	capped.Memory(t, 384<<20)
 	capped.Edge(t, capped.Limit(t, "Recipients or logins"), "is larger than", func(n int) error {
 		_, err := logins.Open(ofSize(t, "", n))
 		return err

@@ -99,6 +99,7 @@ func TestTemplateSources(t *testing.T) {
 }
 
 func TestValuesInATemplate(t *testing.T) {
+	capped.Memory(t, 128<<20)
 	limit := capped.Limit(t, "Values in a template")
 	values := template.Values{"info": strings.Repeat("~", 1<<10), "one": "~"}
 	for _, after := range []string{"", "$one", strings.Repeat("$info", 100_000)} {

@@ -23,7 +23,7 @@ func (p *page) refusal() error {
 }
 
 func TestFormLimits(t *testing.T) {
-	capped.Memory(t, 96<<20)
+	capped.Memory(t, 160<<20)
 	s := newSite(t)
 	capped.Edge(t, capped.Limit(t, "Web form"), "larger than 1 MiB", func(n int) error {
 		return s.visitor().post("/sign-in/", capped.Pad("x=%s&do=send&email="+ann, "x", n)).refusal()

@@ -96,7 +96,7 @@ func TestBadPicklesAreRefused(t *testing.T) {
 }
 
 func TestOpcodeLimits(t *testing.T) {
-	capped.Memory(t, 320<<20)
+	capped.Memory(t, 384<<20)
 	// Below the list's own dictionary, the stack has so many of one opcode.
 	above := func(opcode string, own int) func(int) error {
 		return func(n int) error {

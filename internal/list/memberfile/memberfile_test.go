@@ -141,6 +141,7 @@ func TestWhatIsNoMemberFileIsRefused(t *testing.T) {
 }
 
 func TestLineLimits(t *testing.T) {
+	capped.Memory(t, 128<<20)
 	readsOne := func(text string) error {
 		people, err := read(text)
 		if err == nil && len(people) != 1 {

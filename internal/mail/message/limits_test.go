@@ -10,6 +10,7 @@ import (
 )
 
 func TestOnlyAMessagePastTheLimitsIsRefused(t *testing.T) {
+	capped.Memory(t, 128<<20)
 	edge := func(limit int, refusal string, build func(n int) []byte) {
 		t.Helper()
 		capped.Edge(t, limit, refusal, func(n int) error {
