@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [browser]
+  build-tags: [browser, large]
   allow-parallel-runners: true
 
 linters:

@@ -4,7 +4,7 @@ VERSION := $(shell internal/packaging/version)
 STAMP = -X pepsi/internal/cli.Version=$(VERSION)
 RELEASED = bin/release/.built-$(VERSION)$(GOOS)$(GOARCH)
 
-.PHONY: build demo bench chaos fuzz test test-browser lint release install uninstall deb clean postgres
+.PHONY: build demo bench chaos fuzz test test-browser test-large lint release install uninstall deb clean postgres
 
 build:
 	$(GO) build -ldflags '$(STAMP)' -o bin/ ./cmd/...
@@ -27,7 +27,7 @@ chaos: build postgres
 FUZZTIME ?= 10s
 fuzz:
 	grep -ro --include='*_test.go' '^func Fuzz[A-Za-z0-9]*' internal | sort | while IFS=': ' read -r file _ target; do \
-		$(GO) test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) "./$${file%/*}" || exit; \
+		$(GO) test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x "./$${file%/*}" || exit; \
 	done
 
 test: postgres
@@ -36,8 +36,12 @@ test: postgres
 test-browser: postgres
 	$(GO) test -count=1 -tags browser -run Browser ./internal/e2e
 
+# The limits whose inputs take gigabytes.
+test-large: postgres
+	$(GO) test -count=1 -tags large ./internal/limits
+
 lint:
-	$(GO) vet -tags browser ./...
+	$(GO) vet -tags browser,large ./...
 	golangci-lint run
 	cd man && mandoc -Tlint *.[157]
 
