@@ -126,6 +126,7 @@ func (r *rig) awaitRestarts(cause string, n int) {
 
 func TestTheDeliveryRecordIsKeptToItsRetention(t *testing.T) {
 	r := newRig(t, "TRACE_RETENTION = 1 h\n"+quick+scripted)
+	r.script("", "")
 	r.Exec(`INSERT INTO pepsi.trace SELECT now() - n * interval '40 min', 'old@x', '', 'box', 'delivered', '', '{}' FROM generate_series(1, 6000) n`)
 	r.dispatch()
 	r.send("box", "ann@example.org")
