@@ -1,6 +1,6 @@
 //go:build large
 
-// These take gigabytes or many seconds. Run them with: go test -tags large ./internal/limits
+// These take gigabytes or many seconds. "make test-large" runs them.
 
 package limits_test
 
