@@ -155,7 +155,7 @@ func splitPostingAddress(addr string) (name, host string, err error) {
 	return name, host, address.CheckDomain(host)
 }
 
-// Delete removes a list with its members and held posts. Its domain and the members' addresses stay.
+// Delete removes a list with its members, held posts and archive. Its domain and the members' addresses stay.
 func Delete(ctx context.Context, q database.Querier, l *List) error {
 	return changeOne(ctx, q, `DELETE FROM pepsi.list WHERE key = $1`, l.Key)
 }

@@ -64,7 +64,7 @@ func deleteList(ctx context.Context, s *session, l *list.List) error {
 	if err != nil {
 		return err
 	}
-	what := fmt.Sprintf("%s with %s and %s", l.PostingAddress(),
+	what := fmt.Sprintf("%s with %s, %s and its archive", l.PostingAddress(),
 		english.Plural(census.Members, "member", ""), english.Plural(census.HeldPosts, "held post", ""))
 	if err := s.Confirm(ctx, "Delete "+what+"?"); err != nil {
 		return err

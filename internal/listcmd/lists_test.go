@@ -23,7 +23,7 @@ func TestListsAreCreatedListedAndDeleted(t *testing.T) {
 	}
 
 	s.output("members", "add", dev, "anne@example.org")
-	s.prints("deleted "+dev+" with 1 member and 0 held posts\n", "delete", dev)
+	s.prints("deleted "+dev+" with 1 member, 0 held posts and its archive\n", "delete", dev)
 	s.complains(1, "no such list", "show", dev)
 	s.output("delete", "announce@other.test")
 	s.prints("[]\n", "lists", "--json")
