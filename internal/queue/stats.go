@@ -1,0 +1,75 @@
+package queue
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"pepsi/internal/config"
+)
+
+// StageStats counts the rows at one stage.
+type StageStats struct {
+	Stage   string    `json:"stage"`
+	Pending int64     `json:"pending"`
+	Running int64     `json:"running"`
+	Paused  int64     `json:"paused"`
+	Failed  int64     `json:"failed"`
+	Oldest  time.Time `json:"oldest"`
+
+	// By the database's clock.
+	Age     time.Duration `json:"-"` // of the oldest that has not failed
+	Overdue time.Duration `json:"-"` // of the one that has been due longest, and is not taken
+
+	CannotStart string `json:"-"` // why not, if rows wait for a worker that cannot
+}
+
+// Plus returns the figures of two stages together.
+func (s StageStats) Plus(other StageStats) StageStats {
+	return StageStats{
+		Pending: s.Pending + other.Pending, Running: s.Running + other.Running, Paused: s.Paused + other.Paused, Failed: s.Failed + other.Failed,
+		Age: max(s.Age, other.Age), Overdue: max(s.Overdue, other.Overdue),
+	}
+}
+
+// CannotStartMark follows the program's name in the last error of a row whose worker cannot start.
+const CannotStartMark = " cannot start: "
+
+// Stats counts the matching rows, by stage.
+func (q *Queue) Stats(ctx context.Context, f Filter) ([]StageStats, error) {
+	rows, _ := q.db.Query(ctx, `
+		SELECT stage, count(*) FILTER (WHERE status = 'pending'), count(*) FILTER (WHERE status = 'running'),
+			count(*) FILTER (WHERE status = 'paused'), count(*) FILTER (WHERE status = 'failed'), min(created_at),
+			greatest(now() - min(created_at) FILTER (WHERE status <> 'failed'), '0'),
+			greatest(now() - min(due_at) FILTER (WHERE status IN ('pending', 'paused') AND isfinite(due_at)), '0'),
+			coalesce(min(last_error) FILTER (WHERE status = 'paused' AND last_error LIKE '%`+CannotStartMark+`%'
+				AND last_error !~ '^[0-9]'), '') -- not a server's reply
+		FROM pepsi.workqueue WHERE `+matching+` GROUP BY stage ORDER BY stage`, f.args()...)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[StageStats])
+}
+
+// Usage returns what MAX_QUEUE_ROWS and MAX_QUEUE_BYTES limit.
+func (q *Queue) Usage(ctx context.Context) (rows, bytes int64, err error) {
+	err = q.db.QueryRow(ctx, measureQueue, []string{}).Scan(&rows, &bytes)
+	return rows, bytes, err
+}
+
+// Fill returns the size of the queue and, if it is at a limit, that limit's key.
+func (q *Queue) Fill(ctx context.Context, limits config.Admission) (bytes int64, limit string, err error) {
+	g := q.Gauge(limits)
+	limit, err = g.Admit(ctx, 0, 0)
+	return g.last.bytes, limit, err
+}
+
+// LiveDispatchers returns those that are alive, by host.
+func (q *Queue) LiveDispatchers(ctx context.Context) ([]Dispatcher, error) {
+	rows, _ := q.db.Query(ctx, `SELECT id, host, pid FROM pepsi.dispatcher WHERE alive_until > now() ORDER BY host, pid`)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[Dispatcher])
+}
+
+// Dispatchers counts the [Queue.LiveDispatchers].
+func (q *Queue) Dispatchers(ctx context.Context) (int, error) {
+	live, err := q.LiveDispatchers(ctx)
+	return len(live), err
+}
