@@ -14,6 +14,7 @@ import (
 	"pepsi/internal/queue"
 	"pepsi/internal/stage"
 	"pepsi/internal/stage/listpost"
+	"pepsi/internal/stages"
 )
 
 func explain(flags *pflag.FlagSet) cli.Run {
@@ -33,7 +34,7 @@ func explain(flags *pflag.FlagSet) cli.Run {
 		if flags.Changed("from") {
 			trial.From = new(strings.Trim(*from, "<>"))
 		}
-		e, err := listpost.Explain(ctx, stage.NewPipeline(s.site, []*stage.Program{listpost.Program}), s.db, l, trial)
+		e, err := listpost.Explain(ctx, stage.NewPipeline(s.site, stages.All), s.db, l, trial)
 		if errors.Is(err, listpost.ErrNoHeader) {
 			return fmt.Errorf("standard input %w", err)
 		} else if err != nil {

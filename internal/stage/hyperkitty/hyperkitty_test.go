@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"pepsi/internal/listcmd"
 	"pepsi/internal/mail/message"
 	"pepsi/internal/stage/hyperkitty"
 	"pepsi/internal/testenv/listtest"
@@ -71,6 +72,14 @@ func TestAPostIsHandedOverAndItsCopiesPointAtIt(t *testing.T) {
 	h = message.ParseHeader([]byte(text))
 	if h.Get("Subject") != "[Dev] hello" || !strings.HasSuffix(text, "\n\nbody\n") || strings.Contains(h.Get("Date"), "1970") || !strings.Contains(h.Get("X-Original-Date"), "1970") {
 		t.Error(text)
+	}
+}
+
+func TestExplainShowsTheLinksAndHandsNothingOver(t *testing.T) {
+	s := newSite(t)
+	result := s.Run(listcmd.Program, post, "explain", dev)
+	if !strings.Contains(result.Stdout, "https://lists.test/archives/list/"+dev+"/") || len(s.posts) > 0 {
+		t.Errorf("%+v", result)
 	}
 }
 
