@@ -2,6 +2,7 @@ package password
 
 import (
 	"bytes"
+	"iter"
 	"slices"
 	"strings"
 
@@ -50,7 +51,7 @@ func (e editor) leaf(part *message.Part, unwrapped int) (changed bool) {
 			return changed
 		}
 	}
-	edited := e.text(data, part.Charset(), func(text string) []*view { return viewsOf(part, text) })
+	edited := e.text(data, part.Charset(), func(text string) iter.Seq[*view] { return viewsOf(part, text) })
 	if changed = len(edited) < len(data); changed {
 		part.SetDecoded(edited)
 	}
@@ -58,7 +59,7 @@ func (e editor) leaf(part *message.Part, unwrapped int) (changed bool) {
 }
 
 // text edits data in each charset that it may be in.
-func (e editor) text(data []byte, charsetName string, views func(string) []*view) []byte {
+func (e editor) text(data []byte, charsetName string, views func(string) iter.Seq[*view]) []byte {
 	var clean string // the last text with nothing to cut
 	for _, charset := range charsets(charsetName, data) {
 		text := decode(data, charset)
@@ -66,7 +67,7 @@ func (e editor) text(data []byte, charsetName string, views func(string) []*view
 			continue
 		}
 		var cuts []span
-		for _, v := range views(text) {
+		for v := range views(text) {
 			for _, s := range e(v) {
 				cuts = append(cuts, v.source(widen(v.text, s))...)
 			}

@@ -20,7 +20,7 @@ func takeFirstLine(part *message.Part, found *secrets, expected string) (first f
 			continue
 		}
 		tried = text
-		shown := viewsOf(part, text)[0]
+		shown := firstShown(part, text)
 		l, ok := leadingLabel(shown.text)
 		if !ok {
 			continue

@@ -2,10 +2,10 @@ package password
 
 import "strings"
 
-// flowedView joins the lines of each paragraph of format=flowed text (RFC 3676).
+// readFlowed joins the lines of each paragraph of format=flowed text (RFC 3676).
 // A paragraph keeps the quotation marks of its first line; the others are part of its soft breaks.
-func flowedView(text string, deleteSpace bool) *view {
-	var b viewBuilder
+func (r *reader) readFlowed(text string, deleteSpace bool) {
+	b := viewBuilder{reader: r}
 	added, next := 0, 0
 	for line := range strings.Lines(text) {
 		start := next
@@ -25,7 +25,7 @@ func flowedView(text string, deleteSpace bool) *view {
 		b.add(softBreak, end, added-end)
 	}
 	b.add(text[added:], added, len(text)-added)
-	return b.view(false)
+	b.flush()
 }
 
 // quoting returns how deeply a line is quoted, and where its content starts.

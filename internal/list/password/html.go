@@ -11,15 +11,15 @@ import (
 
 const htmlSpace = " \t\r\n\f"
 
-// htmlViews returns what a page shows, and what its markup says: titles, styles, comments and attributes.
-func htmlViews(source string) []*view {
+// readHTML reads what a page shows, and what its markup says: titles, styles, comments and attributes.
+func (r *reader) readHTML(source string) {
+	shown, hidden := viewBuilder{reader: r}, viewBuilder{reader: r, hidden: true}
 	var (
-		shown, hidden viewBuilder
-		inHidden      bool // the last token opened an element whose text is not shown
-		preformatted  bool
+		inHidden     bool // the last token opened an element whose text is not shown
+		preformatted bool
 	)
 	tokens := html.NewTokenizer(strings.NewReader(source))
-	for at := 0; at < len(source); {
+	for at := 0; at < len(source) && !r.done; {
 		kind := tokens.Next()
 		raw := source[at : at+len(tokens.Raw())]
 		if kind == html.ErrorToken { // a tag that never ends
@@ -47,7 +47,8 @@ func htmlViews(source string) []*view {
 		}
 		at += len(raw)
 	}
-	return []*view{shown.view(false), hidden.view(true)}
+	shown.flush()
+	hidden.flush()
 }
 
 func markFor(element atom.Atom) string {

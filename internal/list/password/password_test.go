@@ -1,7 +1,6 @@
 package password
 
 import (
-	"bytes"
 	"encoding/base64"
 	"fmt"
 	"strings"
@@ -223,7 +222,7 @@ func TestGuessesAreFew(t *testing.T) {
 		strings.Repeat("Approved: the same\n", 100):           1,
 	} {
 		found := &secrets{hash: quickHash("quince-42")}
-		if found.guessFrom(plainViews(text)[0]); len(found.guessed) != want {
+		if found.guessFrom(plainView(text)); len(found.guessed) != want {
 			t.Errorf("%.40q: hashed %q", text, found.guessed)
 		}
 	}
@@ -232,7 +231,7 @@ func TestGuessesAreFew(t *testing.T) {
 func TestLimitsOnOnePost(t *testing.T) {
 	capped.Cut(t, capped.Limit(t, "Passwords tried in a post"), func(n int) int {
 		found := &secrets{hash: quickHash("quince-42")}
-		found.guessFrom(plainViews(numberedLabels(n))[0])
+		found.guessFrom(plainView(numberedLabels(n)))
 		return len(found.guessed)
 	})
 	capped.Cut(t, capped.Limit(t, "Wrong ones looked for"), func(n int) int {
@@ -254,13 +253,22 @@ func TestLimitsOnOnePost(t *testing.T) {
 	}
 }
 
-func TestHTMLPastTheLimitIsSearchedAsText(t *testing.T) {
-	limit := capped.Limit(t, "HTML searched in a part")
-	for size, want := range map[int]int{limit: 0, limit + 1: 1} {
-		post := parse(t, "Approved: quince-42\r\nContent-Type: text/html\r\n\r\n"+capped.Pad("%s<p>quince-42 quince&#45;42", " ", size))
-		if Remove(post, quickHash("quince-42")); strings.Count(string(post.Decoded()), "quince") != want || bytes.Contains(post.Decoded(), []byte("quince-42")) {
-			t.Errorf("of %d bytes, these are left: %s", size, bytes.TrimSpace(post.Decoded()))
+func TestAPasswordIsFoundAnywhereInALongText(t *testing.T) {
+	capped.Memory(t, 96<<20)
+	const html, spelt = "text/html", "<b>quince</b>&#45;42"
+	remove := func(kind, before, password string) {
+		t.Helper()
+		post := parse(t, "Approved: quince-42\r\nContent-Type: "+kind+"\r\n\r\n"+before+password+" end")
+		Remove(post, quickHash("quince-42"))
+		if rest, ok := strings.CutPrefix(string(post.Decoded()), before); !ok || strings.ContainsAny(rest, "q2") || !strings.HasSuffix(rest, "end") {
+			t.Errorf("after %d bytes of %.20q there is %.40q", len(before), before, rest)
 		}
+	}
+	remove(html, `<img src="data:image/png;base64,`+strings.Repeat("A", 3<<20)+`"><p>`, spelt)
+	remove(html, strings.Repeat("x\r\n", 1<<20)+"<p>", spelt)
+	remove("text/plain; format=flowed; delsp=yes", strings.Repeat("x \r\n", 1<<20)+"x\r\n", "quince \r\n-42")
+	for n := maxPieces - 3; n <= maxPieces; n++ { // where one view ends
+		remove(html, strings.Repeat("x<br>", n), spelt)
 	}
 }
 

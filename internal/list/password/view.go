@@ -1,6 +1,8 @@
 package password
 
 import (
+	"iter"
+	"slices"
 	"sort"
 	"strings"
 
@@ -28,27 +30,39 @@ type piece struct{ text, source span }
 
 func (p piece) isLiteral() bool { return p.text.end-p.text.start == p.source.end-p.source.start }
 
-// maxHTML is how much of a part is read as HTML, whose views can take 60 times its size. The rest is read as plain text.
-const maxHTML = 2 << 20
-
-// viewsOf returns the ways to read a part's text, first the one that a reader is shown.
-func viewsOf(part *message.Part, text string) []*view {
-	switch {
-	case part.MediaType() == "text/html" && len(text) > maxHTML:
-		end := strings.LastIndexByte(text[:maxHTML], '>') + 1
-		rest := piece{span{0, len(text) - end}, span{end, len(text)}}
-		return append(htmlViews(text[:end]), &view{text: text[end:], pieces: []piece{rest}})
-	case part.MediaType() == "text/html":
-		return htmlViews(text)
-	case strings.EqualFold(part.Param("format"), "flowed"):
-		return []*view{flowedView(text, strings.EqualFold(part.Param("delsp"), "yes"))}
-	}
-	return plainViews(text)
+func (p piece) continues(last piece) bool {
+	return p.isLiteral() && last.isLiteral() && p.text.start == last.text.end && p.source.start == last.source.end
 }
 
-func plainViews(text string) []*view {
+// viewsOf yields the ways to read a part's text. A long text comes in stretches that overlap.
+func viewsOf(part *message.Part, text string) iter.Seq[*view] {
+	return func(yield func(*view) bool) {
+		switch r := (&reader{yield: yield}); {
+		case part.MediaType() == "text/html":
+			r.readHTML(text)
+		case strings.EqualFold(part.Param("format"), "flowed"):
+			r.readFlowed(text, strings.EqualFold(part.Param("delsp"), "yes"))
+		default:
+			yield(plainView(text))
+		}
+	}
+}
+
+func plainViews(text string) iter.Seq[*view] { return slices.Values([]*view{plainView(text)}) }
+
+func plainView(text string) *view {
 	all := span{0, len(text)}
-	return []*view{{text: text, pieces: []piece{{all, all}}}}
+	return &view{text: text, pieces: []piece{{all, all}}}
+}
+
+// firstShown returns the start of what a reader of a part's text is shown.
+func firstShown(part *message.Part, text string) *view {
+	for v := range viewsOf(part, text) {
+		if !v.hidden {
+			return v
+		}
+	}
+	return new(view)
 }
 
 // source returns the bytes that spell a span of the text.
@@ -67,8 +81,20 @@ func (v *view) source(s span) (spans []span) {
 	return spans
 }
 
+// A reader is where the views of one text go.
+type reader struct {
+	yield func(*view) bool
+	done  bool // it wants no more
+}
+
+// Pieces can take 30 times the size of their source, so a view has only so many. The next
+// one begins with the last of them: many more than a label and the longest password have.
+const maxPieces, overlap = 1 << 16, 16 * MaxLength
+
 type viewBuilder struct {
-	text   strings.Builder
+	*reader
+	hidden bool
+	text   []byte
 	pieces []piece
 }
 
@@ -77,16 +103,30 @@ func (b *viewBuilder) add(text string, at, n int) {
 	if text == "" {
 		return
 	}
-	p := piece{span{b.text.Len(), b.text.Len() + len(text)}, span{at, at + n}}
-	b.text.WriteString(text)
-	if i := len(b.pieces) - 1; i >= 0 && p.isLiteral() && b.pieces[i].isLiteral() && b.pieces[i].source.end == at {
+	p := piece{span{len(b.text), len(b.text) + len(text)}, span{at, at + n}}
+	b.text = append(b.text, text...)
+	if i := len(b.pieces) - 1; i >= 0 && p.continues(b.pieces[i]) {
 		b.pieces[i].text.end, b.pieces[i].source.end = p.text.end, p.source.end
-	} else {
-		b.pieces = append(b.pieces, p)
+	} else if b.pieces = append(b.pieces, p); len(b.pieces) == maxPieces {
+		b.flush()
+		b.keepLast(overlap)
 	}
 }
 
 // mark appends text that no cut takes out of the source.
-func (b *viewBuilder) mark(text string) { b.add(text, 0, 0) }
+func (b *viewBuilder) mark(text string) { b.text = append(b.text, text...) }
 
-func (b *viewBuilder) view(hidden bool) *view { return &view{b.text.String(), b.pieces, hidden} }
+// flush hands over what has been built.
+func (b *viewBuilder) flush() {
+	b.done = b.done || !b.yield(&view{string(b.text), b.pieces, b.hidden})
+}
+
+// keepLast forgets all but some pieces and their text.
+func (b *viewBuilder) keepLast(n int) {
+	b.pieces = slices.Clone(b.pieces[len(b.pieces)-n:])
+	start := b.pieces[0].text.start
+	b.text = slices.Delete(b.text, 0, start)
+	for i, p := range b.pieces {
+		b.pieces[i].text = span{p.text.start - start, p.text.end - start}
+	}
+}
