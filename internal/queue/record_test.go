@@ -140,3 +140,32 @@ func TestPruneTakesTheOldInBatches(t *testing.T) {
 	}
 	site.Traces("new@x", "out delivered ann@example.org: 250 ok")
 }
+
+func TestTraceFindsASenderThatNamesItsRecipient(t *testing.T) {
+	site := stagetest.New(t, "")
+	members := []string{"ann@example.org", "a+b=c@example.org", `"b b"@example.org`, "cy@xn--bcher-kva.example"}
+	for _, to := range members {
+		commit(t, site, delivery(t, site, "news@x", address.VERP("C++-bounces@news.example", to), to))
+	}
+	for _, to := range members {
+		site.Traces(address.VERP("c++-bounces@news.example", to), "out delivered "+to+": 250 ok")
+	}
+	site.Traces("c++-bounces+bob=example.org@news.example")
+}
+
+func TestAQuotedAddressIsTracedAndForgottenWithItsBounces(t *testing.T) {
+	site := stagetest.New(t, "")
+	for _, member := range []string{`"b b"@example.org`, `"a<b>\"c"@example.org`} {
+		bounces := address.VERP("dev-bounces@lists.test", member)
+		bounce := delivery(t, site, "2@x", "", bounces)
+		bounce.Row = bounce.Row.Finish(queue.Processed, "as a bounce")
+		commit(t, site, delivery(t, site, "1@x", "joe@x", member))
+		commit(t, site, bounce)
+		for _, clue := range []string{member, "<" + strings.ToUpper(member) + ">"} {
+			site.Traces(clue, "out delivered "+member+": 250 ok", "out processed "+bounces+": as a bounce")
+		}
+		if n := must(queue.Forget(t.Context(), site.DB, member)); n != 2 {
+			t.Errorf("%s has lost %d events", member, n)
+		}
+	}
+}

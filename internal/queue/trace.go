@@ -12,42 +12,19 @@ import (
 	"pepsi/internal/mail/message"
 )
 
-// A Clue is what mail is looked for by. Nothing tells a Message-ID from an address, so it is tried as both.
-type Clue struct{ MessageID, Address string }
-
-// NewClue reads a Message-ID or an address, with or without angle brackets.
-func NewClue(text string) Clue {
-	text = message.BareID(text)
-	return Clue{recordedText(text), recordedAddress(text)}
-}
-
-// Is reports whether the clue is an address, however that is spelt.
-func (c Clue) Is(addr string) bool { return recordedAddress(addr) == c.Address }
-
-// Narrow returns those of a message's recipients whose mail the clue asks about.
-func (c Clue) Narrow(messageID, from string, to []string) []string {
-	if recordedText(messageID) == c.MessageID || c.Is(from) {
-		return to
-	}
-	return slices.DeleteFunc(slices.Clone(to), func(addr string) bool { return !c.Is(addr) && !c.Is(withoutVERP(from, addr)) })
-}
-
-// verpMark is what the address to which a member's bounces come has in it, on any list.
-func verpMark(canonical string) string {
-	local, domain := address.Split(canonical)
-	return "+" + address.Unquote(local) + "=" + domain + "@"
-}
-
 // Trace returns the latest events for a clue, oldest first. An address has those
 // of its own mail, of mail to it, and of the bounces that lists got for it.
 func (q *Queue) Trace(ctx context.Context, c Clue, limit int) ([]Event, error) {
+	senders, recipients := c.asVERP()
 	rows, _ := q.db.Query(ctx, `
 		WITH candidate AS MATERIALIZED (
 			SELECT * FROM pepsi.trace
-			WHERE message_id = $1 OR mail_from = $2 OR recipients ? $2 OR result <> $4 AND strpos(recipients::text, $3) > 0)
+			WHERE message_id = $1 OR mail_from = $2 OR recipients ? $2 OR mail_from = ANY ($6) AND recipients ?| $7
+				OR result <> $4 AND strpos(recipients::text, (SELECT btrim(to_jsonb($3::text)::text, '"'))) > 0)
 		SELECT at, message_id, mail_from, key, stage, result, host, value FROM candidate, jsonb_each_text(recipients)
 		WHERE message_id = $1 OR $2 IN (mail_from, key) OR strpos(key, $3) > 0
-		ORDER BY at DESC, key DESC LIMIT $5`, c.MessageID, c.Address, verpMark(c.Address), Delivered, limit)
+			OR (mail_from, key) IN (SELECT * FROM unnest($6::text[], $7::text[]))
+		ORDER BY at DESC, key DESC LIMIT $5`, c.MessageID, c.Address, verpMark(c.Address), Delivered, limit, senders, recipients)
 	events, err := pgx.CollectRows(rows, pgx.RowToStructByPos[Event])
 	slices.Reverse(events)
 	return events, err
@@ -66,8 +43,9 @@ func (q *Queue) Find(ctx context.Context, c Clue, visit func(e Entry, messageID 
 	rows, _ := q.db.Query(ctx, `
 		SELECT `+entryColumns+`, headers FROM pepsi.workqueue
 		WHERE position($1 IN headers) > 0 OR EXISTS (
-			SELECT FROM unnest(rcpt_to || mail_from) addr WHERE starts_with(lower(addr COLLATE "C"), $2) OR addr ~ '[^!#-~]')
-		ORDER BY id`, []byte(c.MessageID), local)
+			SELECT FROM unnest(rcpt_to || mail_from) addr
+			WHERE starts_with(lower(addr COLLATE "C"), $2) OR strpos(lower(addr COLLATE "C"), $3) > 0 OR addr ~ '[^!#-~]')
+		ORDER BY id`, c.idPrefix(), local, verpMark(c.Address))
 	return each(rows, func(row struct {
 		Entry
 		Header []byte

@@ -28,7 +28,11 @@ func TestTraceFindsWaitingMailHoweverItIsSpelt(t *testing.T) {
 	s := emptySite(t)
 	s.Inject(stagetest.Mail("out", "Message-Id:\n <One@x>\n\n", "Ann@Example.com", "bob@example.org", "Cy@Bücher.example").Pause(90*time.Minute, "450 not now"))
 	s.Inject(stagetest.Mail("out", "Message-ID: <two@x>\nReferences: <One@x>\n\n", "", "bobby@example.org").Fail("550 who?"))
+	s.Inject(stagetest.Mail("out", letter, "", "dev-bounces+Di=example.org@lists.test", "dev-bounces+ed=example.org@lists.test"))
+	s.Inject(stagetest.Mail("out", "Message-ID: <3@m\xfcller>\n\n", "", "flo@example.org"))
 	for clue, want := range map[string]string{
+		"di@example.org": "dev-bounces+Di=example.org@lists.test", "3@m\xfcller": "flo@example.org", "3@m\uFFFDller": "flo@example.org",
+
 		"One@x": "bob@example.org Cy@Bücher.example", "<One@x>": "bob@example.org Cy@Bücher.example", "ann@example.COM": "bob@example.org Cy@Bücher.example",
 		"<BOB@example.org>": "bob@example.org", "cy@xn--bcher-kva.example": "Cy@Bücher.example", "two@x": "bobby@example.org",
 	} {

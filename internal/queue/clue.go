@@ -1,0 +1,65 @@
+package queue
+
+import (
+	"slices"
+	"strings"
+
+	"pepsi/internal/mail/address"
+	"pepsi/internal/mail/message"
+)
+
+// A Clue is what mail is looked for by. Nothing tells a Message-ID from an address, so it is tried as both.
+type Clue struct{ MessageID, Address string }
+
+// NewClue reads a Message-ID or an address, with or without angle brackets.
+func NewClue(text string) Clue {
+	bare := strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(text), "<"), ">")
+	if !strings.HasPrefix(bare, `"`) || address.Check(bare) != nil { // within quotes, a bracket is part of the address
+		bare = message.BareID(text)
+	}
+	return Clue{recordedText(bare), recordedAddress(bare)}
+}
+
+// Is reports whether the clue is an address, however that is spelt.
+func (c Clue) Is(addr string) bool { return recordedAddress(addr) == c.Address }
+
+// Narrow returns those of a message's recipients whose mail the clue asks about.
+func (c Clue) Narrow(messageID, from string, to []string) []string {
+	if recordedText(messageID) == c.MessageID || c.Is(from) {
+		return to
+	}
+	bounces := verpMark(c.Address)
+	return slices.DeleteFunc(slices.Clone(to), func(addr string) bool {
+		return !c.Is(addr) && !c.Is(withoutVERP(from, addr)) && !strings.Contains(recordedAddress(addr), bounces)
+	})
+}
+
+// idPrefix returns as much of the Message-ID as a header must have byte for byte: the rest may be folded, or no UTF-8.
+func (c Clue) idPrefix() []byte {
+	if i := strings.IndexFunc(c.MessageID, func(r rune) bool { return r <= ' ' || r > '~' }); i >= 0 {
+		return []byte(c.MessageID[:i])
+	}
+	return []byte(c.MessageID)
+}
+
+// asVERP undoes [withoutVERP]: it returns each sender and recipient from which
+// the address could have been made. There are several if either has a "+" of its own.
+func (c Clue) asVERP() (senders, recipients []string) {
+	local, host := address.Split(c.Address)
+	local = address.Unquote(local)
+	for i, char := range local {
+		if char != '+' {
+			continue
+		}
+		if recipient, ok := address.FromVERP(local[i+1:]); ok {
+			senders, recipients = append(senders, recordedAddress(local[:i]+"@"+host)), append(recipients, recordedAddress(recipient))
+		}
+	}
+	return senders, recipients
+}
+
+// verpMark is what the address to which a member's bounces come has in it, on any list.
+func verpMark(canonical string) string {
+	verp := address.VERP("list@", canonical)
+	return verp[strings.IndexByte(verp, '+'):]
+}
