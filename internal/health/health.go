@@ -19,6 +19,7 @@ import (
 	"pepsi/internal/config"
 	"pepsi/internal/database"
 	"pepsi/internal/queue"
+	"pepsi/internal/stage/sign"
 )
 
 // The checks.
@@ -105,7 +106,7 @@ func (r *Report) check(ctx context.Context, db *pgxpool.Pool, site *config.Site)
 	if r.Stages, err = q.Stats(ctx, queue.Filter{}); err != nil || len(r.Dispatchers) == 0 { // then every stage waits
 		return err
 	}
-	return r.checkStages(ctx, q, site.Dispatch)
+	return r.checkStages(ctx, q, site)
 }
 
 // checkDatabase asks for the version again, since a connection may be older than a migration.
@@ -134,8 +135,11 @@ func (r *Report) checkAdmission(ctx context.Context, q *queue.Queue, limits conf
 	return err
 }
 
-// checkStages finds those whose due rows are not being taken. A backlog that is being worked off is no fault.
-func (r *Report) checkStages(ctx context.Context, q *queue.Queue, limits config.Dispatch) error {
+// checkStages finds those at which mail is stuck. A backlog that is being worked off is no fault.
+func (r *Report) checkStages(ctx context.Context, q *queue.Queue, site *config.Site) error {
+	// These ask no other host, so mail that they defer waits for the operator alone.
+	signers := slices.Concat(site.Running(sign.DKIM.Name), site.Running(sign.ARC.Name))
+	limits := site.Dispatch
 	grace := max(time.Minute, 2*limits.LeaseTimeout) // longer than it takes another host to step in
 	isIdle := func(s queue.StageStats) bool { return s.Running == 0 && s.Overdue > grace }
 	var again []queue.StageStats
@@ -150,13 +154,15 @@ func (r *Report) checkStages(ctx context.Context, q *queue.Queue, limits config.
 		staysIdle := func(later queue.StageStats) bool {
 			return later.Stage == s.Stage && isIdle(later) && later.Overdue > s.Overdue
 		}
-		switch overdue := s.Overdue.Round(time.Second); {
+		switch longest := max(s.Overdue, s.Taken); {
 		case s.CannotStart != "":
 			r.addf(Stage, "at %s, %s", s.Stage, s.CannotStart)
+		case s.Deferral != "" && slices.Contains(signers, s.Stage):
+			r.addf(Stage, "at %s, mail cannot be signed: %s; mend that, and run pepsi-queue retry --stage %[1]s", s.Stage, s.Deferral)
 		case isIdle(s) && slices.ContainsFunc(again, staysIdle):
-			r.addf(Stage, "at %s, mail has been due for %v and none is being taken; see pepsi-queue list --stage %[1]s", s.Stage, overdue)
-		case s.Overdue > max(limits.StallTimeout, grace):
-			r.addf(Stage, "at %s, mail has been due for %v, which is longer than STALL_TIMEOUT", s.Stage, overdue)
+			r.addf(Stage, "at %s, mail has been due for %v and none is being taken; see pepsi-queue list --stage %[1]s", s.Stage, s.Overdue.Round(time.Second))
+		case longest > max(limits.StallTimeout, grace):
+			r.addf(Stage, "at %s, mail has been due for %v, which is longer than STALL_TIMEOUT", s.Stage, longest.Round(time.Second))
 		}
 	}
 	return nil

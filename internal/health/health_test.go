@@ -19,6 +19,7 @@ func row(status, due, lastError string) string {
 }
 
 func TestChecks(t *testing.T) {
+	const signs, twice = "[stage-out]\nPROGRAM = pepsi-stage-dkim-sign", `UPDATE pepsi.workqueue SET attempts = 2`
 	db := testdb.New(t)
 	for _, c := range []struct{ name, keys, sql, want string }{
 		{"idle", "", "", "ok"},
@@ -28,6 +29,14 @@ func TestChecks(t *testing.T) {
 		{"not taken", "", row("paused", "-5 min", ""), `stage: at out, mail has been due for 5m\d+s and none is being taken.*`},
 		{"hung", "", row("pending", "-31 min", "") + row("running", "-1 h", ""), "stage: at out, .* longer than STALL_TIMEOUT"},
 		{"no worker", "", row("paused", "5 s", "stage.sh cannot start: no\nsuch file"), "stage: at out, stage.sh cannot start: no such file"},
+		{"a program whose name is like a code", "", row("paused", "5 s", "100-check.sh cannot start: exit status 1"), "stage: at out, 100-check.sh cannot start.*"},
+		{"a program whose path has a space", "", row("paused", "5 s", "/opt/our stages/check cannot start: exit status 1"), "stage: at out, /opt/our stages/check cannot start.*"},
+		{"a quoted reply", "", row("paused", "1 h", "no TLS with mx.example.net: 454 TLS cannot start: sorry"), "ok"},
+		{"slow", "", row("running", "-20 min", ""), "ok"},
+		{"hung, with all of the mail", "", row("running", "-31 min", ""), "stage: at out, mail has been due for 31m.* longer than STALL_TIMEOUT"},
+		{"no key", signs, row("paused", "1 h", "no such file") + twice, "stage: at out, mail cannot be signed: no such file; .*retry --stage out"},
+		{"a signer's mishap", signs, row("paused", "1 min", "connection reset"), "ok"},
+		{"deferred again by another host", "", row("paused", "1 h", "connection refused") + twice, "ok"},
 		{"lapsed", "", row("pending", "-5 min", "") + `UPDATE pepsi.dispatcher SET alive_until = now()`, "dispatcher: none is alive.*"},
 		{"full", "MAX_QUEUE_ROWS = 1", row("paused", "1 h", ""), "admission: the queue is at MAX_QUEUE_ROWS.*"},
 		{"no space", "MIN_FREE_SPACE = 1 EB", "", "admission: the queue is at MIN_FREE_SPACE.*"},

@@ -21,11 +21,13 @@ type StageStats struct {
 	// By the database's clock.
 	Age     time.Duration `json:"-"` // of the oldest that has not failed
 	Overdue time.Duration `json:"-"` // of the one that has been due longest, and is not taken
+	Taken   time.Duration `json:"-"` // likewise, among those that are
 
 	CannotStart string `json:"-"` // why not, if rows wait for a worker that cannot
+	Deferral    string `json:"-"` // the last error of a row that has been deferred more than once
 }
 
-// Plus returns the figures of two stages together.
+// Plus returns the counts, Age and Overdue of two stages together.
 func (s StageStats) Plus(other StageStats) StageStats {
 	return StageStats{
 		Pending: s.Pending + other.Pending, Running: s.Running + other.Running, Paused: s.Paused + other.Paused, Failed: s.Failed + other.Failed,
@@ -36,6 +38,9 @@ func (s StageStats) Plus(other StageStats) StageStats {
 // CannotStartMark follows the program's name in the last error of a row whose worker cannot start.
 const CannotStartMark = " cannot start: "
 
+// programName matches a word or a path, but no reply's code: a server may say the same words, and we may quote it.
+const programName = `(?!\d{3} )(\S+|\.*/.*)`
+
 // Stats counts the matching rows, by stage.
 func (q *Queue) Stats(ctx context.Context, f Filter) ([]StageStats, error) {
 	rows, _ := q.db.Query(ctx, `
@@ -43,8 +48,10 @@ func (q *Queue) Stats(ctx context.Context, f Filter) ([]StageStats, error) {
 			count(*) FILTER (WHERE status = 'paused'), count(*) FILTER (WHERE status = 'failed'), min(created_at),
 			greatest(now() - min(created_at) FILTER (WHERE status <> 'failed'), '0'),
 			greatest(now() - min(due_at) FILTER (WHERE status IN ('pending', 'paused') AND isfinite(due_at)), '0'),
+			greatest(now() - min(due_at) FILTER (WHERE status = 'running' AND isfinite(due_at)), '0'),
 			coalesce(min(last_error) FILTER (WHERE status = 'paused' AND last_error LIKE '%`+CannotStartMark+`%'
-				AND last_error !~ '^[0-9]'), '') -- not a server's reply
+				AND last_error ~ '^`+programName+CannotStartMark+`'), ''),
+			coalesce(min(last_error COLLATE "C") FILTER (WHERE status = 'paused' AND attempts > 1 AND isfinite(due_at)), '')
 		FROM pepsi.workqueue WHERE `+matching+` GROUP BY stage ORDER BY stage`, f.args()...)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[StageStats])
 }
