@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
-	"unicode"
 
 	"pepsi/internal/child"
 	"pepsi/internal/config"
@@ -26,21 +25,34 @@ func Read(file *config.File) *stage.Pipeline {
 	p := stage.NewPipeline(config.ReadSite(file), stages.All)
 	p.Stages()
 	smarthost.All(p.Site)
-	known := []string{
-		config.ListenerPrefix + "NAME", config.DirectoryPrefix + "NAME", config.MilterPrefix + "NAME",
-		stage.SectionPrefix + "NAME", smarthost.Prefix + "NAME", config.DKIMPrefix + "DOMAIN",
-	}
-	for _, s := range file.Sections("") {
-		if s.Declared() && !slices.ContainsFunc(known, func(k string) bool { return strings.HasPrefix(s.Name, strings.TrimRightFunc(k, unicode.IsUpper)) }) {
-			known = append(known, s.Name)
-		}
-	}
+	known := knownSections(file)
 	for _, s := range file.Sections("") {
 		if s.Exists() && !s.Declared() {
 			s.Faultf("", "unknown section; %s", config.Suggest(s.Name, known))
 		}
 	}
 	return p
+}
+
+// families has the prefix of each kind of section of which there can be many, and a word for the rest of the name.
+var families = []family{
+	{config.ListenerPrefix, "NAME"}, {config.DirectoryPrefix, "NAME"}, {config.MilterPrefix, "NAME"},
+	{config.StagePrefix, "NAME"}, {smarthost.Prefix, "NAME"}, {config.DKIMPrefix, "DOMAIN"},
+}
+
+type family struct{ prefix, rest string }
+
+// knownSections returns the names to suggest, once every program has read the file.
+func knownSections(file *config.File) (names []string) {
+	for _, f := range families {
+		names = append(names, f.prefix+f.rest)
+	}
+	for _, s := range file.Sections("") {
+		if s.Declared() && !slices.ContainsFunc(families, func(f family) bool { return strings.HasPrefix(s.Name, f.prefix) }) {
+			names = append(names, s.Name)
+		}
+	}
+	return names
 }
 
 // Pipeline is [Read], and then checks how the sections fit together. It returns

@@ -179,3 +179,11 @@ func TestAProgramMustBeThere(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAnySectionIsSuggestedForAMisspeltOne(t *testing.T) {
+	for _, name := range []string{"pepsi-ingress", "pepsi-dispatch", "pepsi-list", "pepsi-metrics", "pepsi-rest", "pepsi-web"} {
+		if faults, _ := findings("[pepsi]\n[" + name + "x]"); !strings.Contains(faults, "did you mean "+name+"?") {
+			t.Errorf("got %s", faults)
+		}
+	}
+}
