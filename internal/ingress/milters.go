@@ -30,7 +30,7 @@ func (s *session) beginMilters(e *envelope) (all milters, _ error) {
 		link := &milterLink{Milter: m, log: s.log.With("milter", m.Name)}
 		all = append(all, link)
 		err := link.ask(func() (err error) {
-			link.session, err = milter.Filter{Network: m.Network, Address: m.Address, Timeout: m.Timeout}.Begin(origin)
+			link.session, err = milter.Filter{Network: m.Network, Address: m.Address, Timeout: m.Timeout, MaxBody: s.policy.MaxMessageSize}.Begin(origin)
 			return err
 		})
 		if err != nil {

@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/d--j/go-milter"
 
+	"pepsi/internal/testenv/capped"
 	"pepsi/internal/testenv/dnsstub"
 )
 
@@ -183,4 +185,25 @@ func TestMilterThatIsDownDefers(t *testing.T) {
 	s = start(t, settings{listener: absent + "IF_DOWN = accept\n" + stuck + "IF_DOWN = accept\n"})
 	s.greet().open().data(letter, queued)
 	s.equal("message", s.rows(1)[0].content(), letter)
+}
+
+func TestAMilterCannotMakeAMessageTooLarge(t *testing.T) {
+	const limit, refusal = 100_000, "552 5.7.1 a filter has made the message too large"
+	section := startMilter(t, "grow", func(m milter.Modifier, seen string) (*milter.Response, error) {
+		_, size, _ := strings.Cut(seen, "Size=")
+		n, err := strconv.Atoi(strings.Fields(size)[0])
+		if err == nil {
+			return milter.RespAccept, m.ReplaceBody(strings.NewReader(capped.Pad("%s\r\n", "x", n)))
+		}
+		for err = nil; err == nil; {
+			err = m.AddHeader("X-More", strings.Repeat("x", 900))
+		}
+		return nil, err
+	})
+	s := start(t, settings{ingress: capped.Setting(t, "Body from a milter", limit), listener: section + "IF_DOWN = accept\n"})
+	c := s.greet()
+	c.open().data(fmt.Sprintf("Size: %d\r\n\r\n", limit), queued)
+	c.open().data(fmt.Sprintf("Size: %d\r\n\r\n", limit+1), refusal)
+	c.open().data("Size: endless\r\n\r\n", refusal)
+	s.equal("bytes of the body", strings.Count(s.rows(1)[0].content(), "x"), limit-len("\r\n"))
 }

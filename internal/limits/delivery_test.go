@@ -107,3 +107,12 @@ func TestReturnedMessage(t *testing.T) {
 		s.Exec(`DELETE FROM pepsi.workqueue`)
 	}
 }
+
+func TestReasonKeptWithARow(t *testing.T) {
+	s := stagetest.New(t, "")
+	capped.Cut(t, capped.Limit(t, "Reason kept with a row"), func(n int) int {
+		defer s.Exec(`DELETE FROM pepsi.workqueue`)
+		s.Inject(stagetest.Mail("a", letter, ann, olga).Fail(strings.Repeat("x", n)))
+		return len(s.Only("a").LastError)
+	})
+}

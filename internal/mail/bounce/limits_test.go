@@ -27,3 +27,13 @@ func TestOnlyTheStartOfABounceIsRead(t *testing.T) {
 		return len(open(parse(t, daemon+"\n"+strings.Repeat("x", n))).text)
 	})
 }
+
+func TestOnlyTheStartOfADiagnosticIsJudged(t *testing.T) {
+	limit := capped.Limit(t, "Its words on one recipient")
+	for size, want := range map[int]Verdict{limit: Dead, limit + 1: Refused} {
+		e := entry{action: "failed", diagnostic: capped.Pad("550 %s no such user", ".", size)}
+		if got := e.judge("", "").Verdict; got != want {
+			t.Errorf("%d bytes give %s, want %s", size, got, want)
+		}
+	}
+}

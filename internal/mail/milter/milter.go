@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"io"
+	"math"
 	"net"
 	"net/netip"
 	"regexp"
@@ -21,6 +22,7 @@ import (
 type Filter struct {
 	Network, Address string
 	Timeout          time.Duration // for each step
+	MaxBody          int64         // the size of the largest body that it may put in the place of another
 }
 
 // An Origin is what is known at MAIL.
@@ -45,6 +47,8 @@ func (r *Refusal) Error() string { return r.Text }
 // A Session is one transaction at one milter.
 type Session struct {
 	wire      *gomilter.ClientSession
+	link      *meteredConn
+	maxBody   int64
 	finished  bool // the milter has heard enough
 	discarded bool
 }
@@ -64,12 +68,13 @@ func (f Filter) Begin(o Origin) (*Session, error) {
 	if o.User != "" {
 		macros.Set(gomilter.MacroAuthType, "PLAIN") // by which OpenDKIM knows that there was a login
 	}
-	wire, err := gomilter.NewClient(f.Network, f.Address, gomilter.WithDialer(&net.Dialer{Timeout: min(f.Timeout, 30*time.Second)}),
+	link := &meteredConn{dialer: net.Dialer{Timeout: min(f.Timeout, 30*time.Second)}, left: math.MaxInt64}
+	wire, err := gomilter.NewClient(f.Network, f.Address, gomilter.WithDialer(link),
 		gomilter.WithReadTimeout(f.Timeout), gomilter.WithWriteTimeout(f.Timeout)).Session(macros)
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{wire: wire}
+	s := &Session{wire: wire, link: link, maxBody: f.MaxBody}
 	err = s.run(
 		func() (*gomilter.Action, error) { return connect(wire, o.Name, o.IP) },
 		func() (*gomilter.Action, error) { return wire.Helo(o.Helo) },
@@ -109,6 +114,7 @@ func (s *Session) Review(header *message.Header, body *io.SectionReader) (Change
 		if body.Size() == 0 { // the library cannot end a message before it has sent some of the body
 			body = io.NewSectionReader(strings.NewReader("\r\n"), 0, 2)
 		}
+		s.link.left = 2*s.maxBody + roomForOtherChanges // a body may come in many small packets
 		requests, verdict, err = s.wire.BodyReadFrom(io.NewSectionReader(body, 0, body.Size()))
 		return verdict, err
 	})
@@ -116,7 +122,9 @@ func (s *Session) Review(header *message.Header, body *io.SectionReader) (Change
 		return Changes{}, err
 	}
 	changes, err := gather(requests, header, leadingSpace)
-	changes.Discard = s.discarded
+	if changes.Discard = s.discarded; int64(len(changes.Body)) > s.maxBody && !s.discarded {
+		return Changes{}, errTooLarge
+	}
 	return changes, err
 }
 

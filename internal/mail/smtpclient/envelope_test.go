@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"pepsi/internal/mail/dsn"
+	"pepsi/internal/testenv/capped"
 	"pepsi/internal/testenv/smtpsink"
 )
 
@@ -86,6 +87,16 @@ func TestDSNParametersArePassedOnWhereOffered(t *testing.T) {
 	sink, results = sendOne(t, smtpsink.Options{Extensions: []string{}}, m)
 	if got := sink.Wait(t, 1)[0]; got.MailParams+got.RcptParams[0] != "" || results[0].DSNPassedOn {
 		t.Errorf("without DSN: %+v, %+v", got, results)
+	}
+}
+
+func TestALongENVIDIsNotPassedOn(t *testing.T) {
+	limit := capped.Limit(t, "ENVID passed on")
+	longest := strings.Repeat("x", limit)
+	for id, want := range map[string]string{longest: " ENVID=" + longest, longest + "x": ""} {
+		if got := mailParams(dsn.Params{EnvID: id}); got != want {
+			t.Errorf("%d bytes are spelled %q", len(id), got)
+		}
 	}
 }
 
