@@ -77,7 +77,7 @@ func (r *report) checkCallouts(ctx context.Context, p *stage.Pipeline, pool *smt
 			continue
 		}
 		subject := "recipients " + domain
-		switch result := pool.Verify(ctx, mta.Destination(), "", "nobody-"+strings.ToLower(rand.Text())+"@"+domain); result.Action {
+		switch result := pool.Verify(ctx, mta.Destination(), "nobody-"+strings.ToLower(rand.Text())+"@"+domain); result.Action {
 		case dsn.Failed:
 			r.ok(subject, "%s refuses unknown ones", mta.Name)
 		case dsn.Relayed:

@@ -11,7 +11,6 @@ import (
 
 	"github.com/emersion/go-message/textproto"
 
-	"pepsi/internal/mail/address"
 	"pepsi/internal/mail/message"
 )
 
@@ -76,7 +75,7 @@ func (r Report) returnsWhole(outcomes []outcome) bool {
 // returned is the report's third part: the message or its header (RFC 6522 section 3, RFC 6533 section 4).
 func (r Report) returned(original *message.Header, whole bool) part {
 	header := original.Bytes()
-	global := !isASCII(header) && utf8.Valid(header)
+	global := message.Has8Bit(header) && utf8.Valid(header)
 	switch {
 	case whole && global:
 		return rawPart("message/global", slices.Concat(header, []byte(crlf), r.Body))
@@ -97,21 +96,19 @@ type part struct {
 }
 
 func rawPart(contentType string, body []byte) part {
-	if isASCII(body) {
-		return part{contentType, "7bit", body}
+	if message.Has8Bit(body) {
+		return part{contentType, "8bit", body}
 	}
-	return part{contentType, "8bit", body}
+	return part{contentType, "7bit", body}
 }
 
 // encodedPart is seven-bit, so that any server can take it.
 func encodedPart(contentType string, body []byte) part {
-	if isASCII(body) && message.FitsSMTP(body) {
+	if !message.Has8Bit(body) && message.FitsSMTP(body) {
 		return part{contentType, "7bit", body}
 	}
 	return part{contentType, "quoted-printable", message.QuotedPrintable(body)}
 }
-
-func isASCII(data []byte) bool { return address.IsASCII(string(data)) }
 
 // write uses go-message's low-level writer, which leaves the returned message byte for byte.
 func write(h *message.Header, parts []part) ([]byte, error) {

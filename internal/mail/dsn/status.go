@@ -67,10 +67,10 @@ func (r Report) status(outcomes []outcome) part {
 	for _, o := range outcomes {
 		body = append(append(body, crlf...), o.fields()...)
 	}
-	if isASCII(body) {
-		return rawPart("message/delivery-status", body)
+	if message.Has8Bit(body) {
+		return rawPart("message/global-delivery-status", body)
 	}
-	return rawPart("message/global-delivery-status", body)
+	return rawPart("message/delivery-status", body)
 }
 
 // fields are ASCII but for addresses, so that only those call for the form of RFC 6533.

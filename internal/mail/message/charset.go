@@ -10,8 +10,6 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/korean"
-
-	"pepsi/internal/mail/address"
 )
 
 func init() {
@@ -31,7 +29,7 @@ func toUTF8(name string, data []byte) (text string, valid bool) {
 	case "utf-8":
 		valid = utf8.Valid(data)
 	case "", "us-ascii":
-		valid = address.IsASCII(string(data))
+		valid = !Has8Bit(data)
 	default:
 		if r, err := charset.Reader(name, bytes.NewReader(data)); err == nil {
 			data, err = io.ReadAll(r)

@@ -3,8 +3,6 @@ package message
 import (
 	"crypto/rand"
 	"regexp"
-	"slices"
-	"unicode/utf8"
 )
 
 // NewMultipart returns a multipart of a subtype such as "mixed".
@@ -27,16 +25,12 @@ func newContainer(contentType string, children []*Part) *Part {
 	p := &Part{Header: new(Header), Children: children}
 	p.Header.Add("Content-Type", contentType)
 	for part := range p.Walk() {
-		if has8Bit(part.Header.Bytes()) || has8Bit(part.body) {
+		if Has8Bit(part.Header.Bytes()) || Has8Bit(part.body) {
 			p.Header.Add("Content-Transfer-Encoding", "8bit")
 			break
 		}
 	}
 	return p
-}
-
-func has8Bit(data []byte) bool {
-	return slices.ContainsFunc(data, func(c byte) bool { return c >= utf8.RuneSelf })
 }
 
 // NewMessage returns a message with the fields of a header, and the content of a part.

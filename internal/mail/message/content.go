@@ -6,8 +6,6 @@ import (
 	"mime"
 	"slices"
 	"strings"
-
-	"pepsi/internal/mail/address"
 )
 
 // MediaType returns the type in lower case, such as "text/plain", or the default
@@ -112,7 +110,7 @@ func (p *Part) setText(text string) {
 
 // isPlain reports whether text is valid as 7bit and has no line that might be a delimiter.
 func isPlain(text []byte) bool {
-	return !mightDelimit(text) && FitsSMTP(text) && address.IsASCII(string(text))
+	return !mightDelimit(text) && FitsSMTP(text) && !Has8Bit(text)
 }
 
 func mightDelimit(text []byte) bool {

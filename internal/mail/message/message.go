@@ -8,6 +8,8 @@ package message
 import (
 	"bytes"
 	"crypto/rand"
+	"encoding/binary"
+	"slices"
 
 	"pepsi/internal/mail/address"
 )
@@ -33,14 +35,36 @@ func Normalize(raw []byte) []byte {
 }
 
 func isNormal(raw []byte) bool {
+	paired, _ := ScanLines(raw)
+	return paired && (len(raw) == 0 || raw[len(raw)-1] == '\n')
+}
+
+// ScanLines reports whether text has CR and LF only in pairs and, if so, whether a line begins with a dot.
+func ScanLines(text []byte) (paired, dotted bool) {
 	lines := 0
-	for line := range bytes.Lines(raw) {
-		if !bytes.HasSuffix(line, []byte(crlf)) {
-			return false
+	for rest := text; len(rest) > 0; lines++ {
+		dotted = dotted || rest[0] == '.'
+		end := bytes.IndexByte(rest, '\n')
+		if end < 0 {
+			break
 		}
-		lines++
+		if end == 0 || rest[end-1] != '\r' {
+			return false, dotted
+		}
+		rest = rest[end+1:]
 	}
-	return lines == bytes.Count(raw, []byte("\r"))
+	return lines == bytes.Count(text, []byte("\r")), dotted
+}
+
+// Has8Bit reports whether any byte has its high bit set. It looks at 32 at a time.
+func Has8Bit(b []byte) bool {
+	word := binary.LittleEndian
+	for ; len(b) >= 32; b = b[32:] {
+		if (word.Uint64(b)|word.Uint64(b[8:])|word.Uint64(b[16:])|word.Uint64(b[24:]))&0x8080808080808080 != 0 {
+			return true
+		}
+	}
+	return slices.ContainsFunc(b, func(c byte) bool { return c >= 0x80 })
 }
 
 // HasLongLine reports whether text has a line of more than [MaxLine] bytes.

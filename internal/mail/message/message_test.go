@@ -69,3 +69,16 @@ func FuzzNormalize(f *testing.F) {
 		}
 	})
 }
+
+func TestOneHighBitIsFoundAnywhere(t *testing.T) {
+	b := bytes.Repeat([]byte{0x7f}, 100)
+	if Has8Bit(b) {
+		t.Error("found a high bit in ASCII")
+	}
+	for i := range b {
+		if b[i] = 0x80; !Has8Bit(b) {
+			t.Errorf("missed a high bit at %d", i)
+		}
+		b[i] = 0x7f
+	}
+}

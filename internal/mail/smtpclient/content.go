@@ -2,8 +2,8 @@ package smtpclient
 
 import (
 	"bytes"
-	"encoding/binary"
-	"slices"
+
+	"pepsi/internal/mail/message"
 )
 
 // A stuffer spells a message as DATA carries it: every line ends in CRLF, and a
@@ -14,7 +14,7 @@ type stuffer struct{ midLine, afterCR bool }
 func (s *stuffer) next(piece []byte) []byte {
 	before, last := *s, piece[len(piece)-1]
 	*s = stuffer{midLine: last != '\r' && last != '\n', afterCR: last == '\r'}
-	if isVerbatim(piece) {
+	if paired, dotted := message.ScanLines(piece); paired && !dotted {
 		return piece
 	}
 	if before.afterCR && piece[0] == '\n' {
@@ -40,27 +40,3 @@ func (s *stuffer) next(piece []byte) []byte {
 }
 
 const crlf = "\r\n"
-
-// isVerbatim reports whether a piece has CR and LF only in pairs, and no line that begins with a dot.
-func isVerbatim(piece []byte) bool {
-	lines := 0
-	for line := range bytes.Lines(piece) {
-		if n := len(line); line[0] == '.' || line[n-1] == '\n' && (n == 1 || line[n-2] != '\r') {
-			return false
-		} else if line[n-1] == '\n' {
-			lines++
-		}
-	}
-	return lines == bytes.Count(piece, []byte{'\r'})
-}
-
-// has8Bit reports whether any byte has its high bit set. It looks at 32 at a time.
-func has8Bit(b []byte) bool {
-	word := binary.LittleEndian
-	for ; len(b) >= 32; b = b[32:] {
-		if (word.Uint64(b)|word.Uint64(b[8:])|word.Uint64(b[16:])|word.Uint64(b[24:]))&0x8080808080808080 != 0 {
-			return true
-		}
-	}
-	return slices.ContainsFunc(b, func(c byte) bool { return c >= 0x80 })
-}

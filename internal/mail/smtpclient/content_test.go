@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"pepsi/internal/mail/message"
 	"pepsi/internal/testenv/seeded"
 	"pepsi/internal/testenv/smtpsink"
 )
@@ -85,26 +86,13 @@ func TestWithNoRoomOnDiskALargeMessageIsSentFromMemory(t *testing.T) {
 	}
 }
 
-func TestOneHighBitIsFoundAnywhere(t *testing.T) {
-	b := bytes.Repeat([]byte{0x7f}, 100)
-	if has8Bit(b) {
-		t.Error("found a high bit in ASCII")
-	}
-	for i := range b {
-		if b[i] = 0x80; !has8Bit(b) {
-			t.Errorf("missed a high bit at %d", i)
-		}
-		b[i] = 0x7f
-	}
-}
-
 func BenchmarkContent(b *testing.B) {
 	body := bytes.Repeat([]byte(base64Line), 1<<16)
 	dotted := append([]byte("."), body...)
 	for name, work := range map[string]func(){
 		"pass":  func() { new(stuffer).next(body) },
 		"stuff": func() { new(stuffer).next(dotted) },
-		"scan":  func() { has8Bit(body) },
+		"scan":  func() { message.Has8Bit(body) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(body)))

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"weak"
 
+	"pepsi/internal/mail/message"
 	"pepsi/internal/tempfile"
 )
 
@@ -48,7 +49,7 @@ func pack(content [][]byte) (p parcel) {
 			if data = s.next(data); p.size > maxSmall {
 				data = bytes.Clone(data)
 			}
-			p.pieces, p.eightBit = append(p.pieces, piece{data: data}), p.eightBit || has8Bit(data)
+			p.pieces, p.eightBit = append(p.pieces, piece{data: data}), p.eightBit || message.Has8Bit(data)
 		}
 	}
 	if s.midLine {
@@ -81,7 +82,7 @@ func shelve(data []byte, before stuffer) *shelved {
 	s.once.Do(func() {
 		runtime.AddCleanup(&data[0], func(at place) { shelf.Delete(at) }, at)
 		wire := s.after.next(data)
-		s.eightBit = has8Bit(wire)
+		s.eightBit = message.Has8Bit(wire)
 		if file, err := tempfile.Holding(wire); err == nil {
 			s.file, s.fileSize = file, int64(len(wire))
 		} else { // there is no room on disk

@@ -8,18 +8,16 @@ import (
 	"pepsi/internal/mail/dsn"
 )
 
-// Verify asks the destination whether it would take mail for a recipient, and sends none.
-// The action is [dsn.Relayed] if it would, [dsn.Failed] if it refuses that recipient for
+// Verify asks the destination whether it would take mail from the null sender for a recipient, and sends
+// none. The action is [dsn.Relayed] if it would, [dsn.Failed] if it refuses that recipient for
 // good, and [dsn.Delayed] if there is no telling, as when it refuses the sender or us.
-func (p *Pool) Verify(ctx context.Context, to Destination, from, rcpt string) Result {
-	d := newDelivery(&Mail{From: from, To: []string{rcpt}})
-	if d.done() && d.results[0].Status == statusBadRecipient {
+func (p *Pool) Verify(ctx context.Context, to Destination, rcpt string) Result {
+	d := newDelivery(&Mail{To: []string{rcpt}})
+	if d.done() { // it is no address
 		return d.results[0]
 	}
 	refused := false
-	if !d.done() {
-		p.run(ctx, to, d, func(ctx context.Context, c *conn) { refused = d.callOut(ctx, c) })
-	}
+	p.run(ctx, to, d, func(ctx context.Context, c *conn) { refused = d.callOut(ctx, c) })
 	result := d.results[0]
 	if result.Action == dsn.Failed && !refused {
 		result.Action, result.Status = dsn.Delayed, "4"+result.Status[1:]

@@ -22,14 +22,14 @@ func TestOnlyARefusalOfTheRecipientItselfFailsACallOut(t *testing.T) {
 		{"MAIL", "550 5.1.1 no such sender", "delayed 4.1.1"},
 	} {
 		sink := smtpsink.Start(t, smtpsink.Options{OnCommand: answer(c.command, c.reply)})
-		expect(t, []Result{newPool(t, Options{}).Verify(t.Context(), at(sink.Addr()), "", ann)}, c.want)
+		expect(t, []Result{newPool(t, Options{}).Verify(t.Context(), at(sink.Addr()), ann)}, c.want)
 	}
 }
 
 func TestCallOutsShareAConnectionWithMail(t *testing.T) {
 	sink, pool := smtpsink.Start(t, smtpsink.Options{OnRcpt: answer(bob, "550 5.1.1 no")}), newPool(t, Options{})
 	to := at(sink.Addr())
-	expect(t, []Result{pool.Verify(t.Context(), to, "", ann), pool.Verify(t.Context(), to, "", bob)}, relayed, "failed 5.1.1")
+	expect(t, []Result{pool.Verify(t.Context(), to, ann), pool.Verify(t.Context(), to, bob)}, relayed, "failed 5.1.1")
 	expect(t, pool.Send(t.Context(), to, mailTo(ann)), relayed)
 	expectVerbs(t, sink, "EHLO MAIL RCPT RSET MAIL RCPT RSET MAIL RCPT DATA")
 }
