@@ -26,7 +26,15 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 func Read(file *os.File, limit int64) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(file, limit+1))
 	if int64(len(data)) > limit {
-		return nil, fmt.Errorf("%s is larger than %s; is it the right file?", file.Name(), humanize.IBytes(uint64(limit)))
+		return nil, fmt.Errorf("%s is larger than %s; is it the right file?", file.Name(), inWords(limit))
 	}
 	return data, err
+}
+
+// inWords picks the units in which a limit is a round number.
+func inWords(limit int64) string {
+	if limit%1024 == 0 {
+		return humanize.IBytes(uint64(limit))
+	}
+	return humanize.Bytes(uint64(limit))
 }

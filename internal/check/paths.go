@@ -56,8 +56,8 @@ func probes(tests []glob.Set) (domains []string, ok bool) {
 	known := map[glob.Pattern]bool{"*": true}
 	for _, patterns := range tests {
 		for _, probe := range domains {
-			if !strings.Contains(probe, "*") {
-				continue // it is one domain already
+			if glob.Pattern(probe).IsDomain() {
+				continue
 			}
 			for _, pattern := range patterns {
 				for _, both := range pattern.Intersect(glob.Pattern(probe)) {

@@ -9,14 +9,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
+	"pepsi/internal/bounded"
 )
 
 // PathVariable is the environment variable that names the file.
@@ -42,7 +41,7 @@ func Open(path string) (*File, error) {
 		}
 	}
 	for _, path := range candidates {
-		text, err := readFile(path)
+		text, err := bounded.ReadFile(path, maxFileSize)
 		if err == nil {
 			return Parse(path, text), nil
 		}
@@ -55,19 +54,6 @@ func Open(path string) (*File, error) {
 
 // maxFileSize is room for some hundred thousand domains.
 const maxFileSize = 10e6
-
-func readFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
-	if len(text) > maxFileSize {
-		return nil, fmt.Errorf("%s is larger than %s; is it the right file?", path, humanize.Bytes(maxFileSize))
-	}
-	return text, err
-}
 
 // Section returns the section of that name, which is empty if the file lacks it.
 func (f *File) Section(name string) *Section {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
-	"strings"
 	"time"
 
 	"pepsi/internal/mail/glob"
@@ -111,7 +110,7 @@ func readIngress(f *File) Ingress {
 // defaultPostmaster is at the first domain that has mailboxes, or else at the host.
 func (in Ingress) defaultPostmaster() string {
 	for _, domain := range in.AcceptedDomains {
-		if !strings.Contains(string(domain), "*") && !in.ListDomains.Match(string(domain)) {
+		if domain.IsDomain() && !in.ListDomains.Match(string(domain)) {
 			return "postmaster@" + string(domain)
 		}
 	}

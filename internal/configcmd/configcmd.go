@@ -42,14 +42,15 @@ func get(_ context.Context, call *cli.Call) error {
 	var names, keys []string
 	for _, s := range sections {
 		names = append(names, s.Name)
+		if s.Name != name {
+			continue
+		}
 		for _, setting := range s.Settings() {
-			if s.Name != name {
-				break
-			}
-			if keys = append(keys, setting.Key); setting.Key == key {
+			if setting.Key == key {
 				_, err := fmt.Fprintln(call.Stdout, setting.Value)
 				return err
 			}
+			keys = append(keys, setting.Key)
 		}
 	}
 	if keys == nil {

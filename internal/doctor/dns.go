@@ -62,6 +62,8 @@ func (q inquiry) missing(subject, text, fix string, err error) {
 	q.add(Fault, subject, text, fix)
 }
 
+func (q inquiry) unanswered(subject string) { q.add(Fault, subject, "DNS gives no answer", askAgain) }
+
 func (q inquiry) addresses(ctx context.Context, name string) ([]netip.Addr, error) {
 	ips, err := q.dns.LookupNetIP(ctx, "ip", strings.TrimSuffix(name, ".")+".")
 	for i := range ips {
@@ -139,7 +141,7 @@ func (q inquiry) checkSPF(ctx context.Context, domain string) {
 			q.add(Fault, subject, "there is no record", "publish "+record)
 			return
 		case auth.TempError:
-			q.add(Fault, subject, "DNS gives no answer", askAgain)
+			q.unanswered(subject)
 			return
 		case auth.PermError:
 			q.add(Fault, subject, "there are two records, or one that is malformed or needs over 10 look-ups", "keep one, such as "+record)
@@ -160,7 +162,7 @@ func (q inquiry) checkSmarthostsSPF(ctx context.Context, subject, domain string)
 	case auth.None, auth.PermError:
 		q.add(Fault, subject, "there is no record, or none that can be used", "publish one that allows the smarthost through which its mail leaves")
 	case auth.TempError:
-		q.add(Fault, subject, "DNS gives no answer", askAgain)
+		q.unanswered(subject)
 	default:
 		q.ok(subject, "there is a record; it must allow the smarthost")
 	}
@@ -186,7 +188,7 @@ func (q inquiry) checkDKIM(ctx context.Context, domain string) {
 		case auth.Pass:
 			q.ok(subject, "signatures verify")
 		case auth.TempError:
-			q.add(Fault, subject, "DNS gives no answer", askAgain)
+			q.unanswered(subject)
 		default:
 			q.add(Fault, subject, "signatures do not verify: "+signature.Reason, "publish "+zone.DKIM(domain, selector, key).String())
 		}
@@ -198,7 +200,7 @@ func (q inquiry) checkDMARC(ctx context.Context, domain string) {
 	case "":
 		q.add(Fault, "DMARC "+domain, "there is no record, or more than one", "publish "+zone.DMARC(domain).String())
 	case auth.Unknown:
-		q.add(Fault, "DMARC "+domain, "DNS gives no answer", askAgain)
+		q.unanswered("DMARC " + domain)
 	default:
 		q.ok("DMARC "+domain, "the policy is %s", policy)
 	}

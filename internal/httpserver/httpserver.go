@@ -11,8 +11,8 @@ import (
 	"golang.org/x/net/netutil"
 )
 
-// Patience is how long a client may take over a request, or over each piece of a reply.
-const Patience = 30 * time.Second
+// patience is how long a client may take over a request, or over each piece of a reply.
+const patience = 30 * time.Second
 
 const (
 	maxHeader      = 64 << 10
@@ -23,7 +23,7 @@ const (
 // Serve lets the requests that are under way finish before it returns.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
 	server := &http.Server{
-		Handler: handler, MaxHeaderBytes: maxHeader - headerSlack, ReadTimeout: Patience,
+		Handler: handler, MaxHeaderBytes: maxHeader - headerSlack, ReadTimeout: patience,
 		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
 	defer server.Close()
@@ -36,16 +36,16 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler, log
 		return err
 	case <-ctx.Done():
 		log.Info("stopping")
-		finishing, cancel := context.WithTimeout(context.WithoutCancel(ctx), Patience)
+		finishing, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
 		defer cancel()
 		return server.Shutdown(finishing)
 	}
 }
 
-// A Writer gives a client [Patience] for each write, so that a long reply may take long but cannot stall.
+// A Writer gives a client its time anew for each write, so that a long reply may take long but cannot stall.
 type Writer struct{ http.ResponseWriter }
 
 func (w Writer) Write(piece []byte) (int, error) {
-	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(Patience)) // a test's recorder has none
+	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(patience)) // a test's recorder has none
 	return w.ResponseWriter.Write(piece)
 }

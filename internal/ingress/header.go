@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"pepsi/internal/config"
+	"pepsi/internal/list"
 	"pepsi/internal/mail/address"
 	"pepsi/internal/mail/auth"
 	"pepsi/internal/mail/message"
@@ -14,7 +15,7 @@ import (
 // dropForgeries removes the fields that the client had no right to write (RFC 8601 5).
 func (p *policy) dropForgeries(a *arrival) {
 	if !a.client.Authenticated {
-		a.header.Del("X-Pepsi-List-Hops")
+		a.header.Del(list.HopsHeader)
 	}
 	// A front removes forgeries only in the names that it uses itself.
 	speaksForUs := a.client.standing == config.Front && slices.Contains(p.FrontNames, p.Hostname)

@@ -39,8 +39,8 @@ func Check(site *config.Site) {
 	section := site.Section("pepsi-ingress")
 	section.Require("FIRST_STAGE", "the stage at which new mail starts")
 	stage := site.Ingress.FirstStage
-	isFirst := func(s *config.Section) bool { return s.Name == "stage-"+stage && s.Exists() }
-	if stage != "" && !slices.ContainsFunc(site.Sections("stage-"), isFirst) {
+	isFirst := func(s *config.Section) bool { return s.Name == config.StagePrefix+stage && s.Exists() }
+	if stage != "" && !slices.ContainsFunc(site.Sections(config.StagePrefix), isFirst) {
 		section.Faultf("FIRST_STAGE", "there is no section [stage-%s]; add it, or name another stage", stage)
 	}
 	directory.Check(site)

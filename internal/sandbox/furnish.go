@@ -3,7 +3,6 @@ package sandbox
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -49,7 +48,7 @@ func (s *sandbox) furnish(ctx context.Context, cluster *pgcluster.Cluster) (f fu
 	defer db.Close()
 	err = pgx.BeginFunc(ctx, db, func(tx pgx.Tx) (err error) {
 		for _, domain := range s.site.Ingress.ListDomains {
-			if host := string(domain); !strings.Contains(host, "*") {
+			if host := string(domain); domain.IsDomain() {
 				if err = list.AddDomain(ctx, tx, host); err == nil && isNew && !s.empty && f.sampleList == "" {
 					f.sampleList, err = makeSample(ctx, tx, host)
 				}

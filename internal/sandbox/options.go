@@ -16,26 +16,23 @@ import (
 
 // options shape a sandbox's configuration.
 type options struct {
-	Dir, Database string
-	Domains       []string
-	SMTP          string
-	REST, HTTP    string
-	Sign          bool
-
-	relay     blueprint.Server
-	empty     bool
-	overrides []blueprint.Setting
+	dir, database    string
+	domains          []string
+	smtp, rest, http string
+	relay            blueprint.Server
+	sign, empty      bool
+	overrides        []blueprint.Setting
 }
 
 func declare(flags *pflag.FlagSet) *options {
 	var o options
-	flags.StringVar(&o.Dir, "dir", "", "keep the site in `DIR` (default: a new temporary directory)")
+	flags.StringVar(&o.dir, "dir", "", "keep the site in `DIR` (default: a new temporary directory)")
 	flags.Func("domain", "a `DOMAIN` for lists; give it once for each (default: "+defaultDomain+")", func(text string) error {
 		domain, err := config.Domain(text)
-		o.Domains = append(o.Domains, domain)
+		o.domains = append(o.domains, domain)
 		return err
 	})
-	flags.StringVar(&o.SMTP, "smtp", "127.0.0.1:2525", "take mail at `ADDRESS`; port 0 is any free one")
+	flags.StringVar(&o.smtp, "smtp", "127.0.0.1:2525", "take mail at `ADDRESS`; port 0 is any free one")
 	flags.Func("relay", "hand all mail to the SMTP server at `ADDRESS`, not to Maildirs", func(text string) (err error) {
 		if o.relay.Host, o.relay.Port, err = net.SplitHostPort(text); err != nil {
 			return errors.New("write an IP address and a port, such as 127.0.0.1:2526")
@@ -43,9 +40,9 @@ func declare(flags *pflag.FlagSet) *options {
 		o.relay.Host = cmp.Or(o.relay.Host, "localhost")
 		return nil
 	})
-	flags.StringVar(&o.REST, "rest", "", "serve the REST API at `ADDRESS`; port 0 is any free one")
-	flags.StringVar(&o.HTTP, "http", "", "serve the web pages at `ADDRESS`; port 0 is any free one")
-	flags.BoolVar(&o.Sign, "sign", false, "sign with an RSA key, whose DNS record goes into DIR/dkim.txt")
+	flags.StringVar(&o.rest, "rest", "", "serve the REST API at `ADDRESS`; port 0 is any free one")
+	flags.StringVar(&o.http, "http", "", "serve the web pages at `ADDRESS`; port 0 is any free one")
+	flags.BoolVar(&o.sign, "sign", false, "sign with an RSA key, whose DNS record goes into DIR/dkim.txt")
 	flags.BoolVar(&o.empty, "empty", false, "leave out the sample list")
 	flags.Func("set", "set `SECTION.KEY=VALUE` in the configuration", func(text string) error {
 		name, value, hasValue := strings.Cut(text, "=")
@@ -68,19 +65,19 @@ const preamble = `# Written by pepsi-setup sandbox; see pepsi.conf(5).
 
 func (o options) blueprint() blueprint.Site {
 	site := blueprint.Site{
-		Preamble: preamble, Database: o.Database, DNSServer: "none", FreeSpacePath: o.Dir,
-		Hostname: "gate.example.org", MailDomains: []string{"example.org"}, ListDomains: o.Domains,
-		Trusted: []string{"127.0.0.0/8", "::1"}, Listen: o.SMTP,
-		Behind: o.relay, Relay: o.relay, Maildir: filepath.Join(o.Dir, "mail"),
-		REST: o.REST, RESTPassword: rand.Text(),
-		Web: o.HTTP, WebURL: config.Web{Listen: o.HTTP}.URL(),
+		Preamble: preamble, Database: o.database, DNSServer: "none", FreeSpacePath: o.dir,
+		Hostname: "gate.example.org", MailDomains: []string{"example.org"}, ListDomains: o.domains,
+		Trusted: []string{"127.0.0.0/8", "::1"}, Listen: o.smtp,
+		Behind: o.relay, Relay: o.relay, Maildir: filepath.Join(o.dir, "mail"),
+		REST: o.rest, RESTPassword: rand.Text(),
+		Web: o.http, WebURL: config.Web{Listen: o.http}.URL(),
 		Overrides: o.overrides,
 	}
 	if site.ListDomains == nil {
 		site.ListDomains = []string{defaultDomain}
 	}
-	if o.Sign {
-		site.Selector, site.KeyDirectory = "sandbox", o.Dir
+	if o.sign {
+		site.Selector, site.KeyDirectory = "sandbox", o.dir
 	}
 	return site
 }

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,10 +16,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"pepsi/internal/check"
 	"pepsi/internal/child"
 	"pepsi/internal/cli"
-	"pepsi/internal/config"
 	"pepsi/internal/pgcluster"
 	"pepsi/internal/stage"
 )
@@ -44,7 +41,7 @@ type sandbox struct {
 	site     *stage.Pipeline
 }
 
-func (s *sandbox) path(name string) string { return filepath.Join(s.Dir, name) }
+func (s *sandbox) path(name string) string { return filepath.Join(s.dir, name) }
 
 // The queue turns over in seconds, so it is vacuumed more often than a server would by default.
 var serverSettings = []string{"shared_buffers=64MB", "autovacuum_naptime=5s"}
@@ -62,7 +59,7 @@ func (s *sandbox) run(ctx context.Context) error {
 		return err
 	}
 	defer cluster.Close()
-	s.Database = cluster.URL(databaseName)
+	s.database = cluster.URL(databaseName)
 	if err := s.configure(); err != nil {
 		return err
 	}
@@ -100,22 +97,22 @@ func (s *sandbox) run(ctx context.Context) error {
 
 // occupy makes the directory, and keeps any other sandbox out of it while the file is open.
 func (s *sandbox) occupy() (lock *os.File, err error) {
-	if s.Dir == "" {
-		if s.Dir, err = os.MkdirTemp("/tmp", "pepsi-sandbox-"); err != nil {
+	if s.dir == "" {
+		if s.dir, err = os.MkdirTemp("/tmp", "pepsi-sandbox-"); err != nil {
 			return nil, err
 		}
 	}
-	if s.Dir, err = filepath.Abs(s.Dir); err != nil {
+	if s.dir, err = filepath.Abs(s.dir); err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(s.Dir, 0o755); err != nil {
+	if err := os.MkdirAll(s.dir, 0o755); err != nil {
 		return nil, err
 	}
-	if lock, err = os.Open(s.Dir); err != nil {
+	if lock, err = os.Open(s.dir); err != nil {
 		return nil, err
 	}
 	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
-		return nil, errors.Join(fmt.Errorf("a sandbox is running in %s already", s.Dir), lock.Close())
+		return nil, errors.Join(fmt.Errorf("a sandbox is running in %s already", s.dir), lock.Close())
 	}
 	info, err := lock.Stat()
 	if err == nil && os.Geteuid() == 0 { // then PostgreSQL runs as another user, who must get through
@@ -124,95 +121,9 @@ func (s *sandbox) occupy() (lock *os.File, err error) {
 	return lock, err
 }
 
-// configure writes pepsi.conf, unless the one that is there still holds, and checks it.
-func (s *sandbox) configure() error {
-	path := s.path("pepsi.conf")
-	if old, err := config.Open(path); err != nil || s.reshaped || config.ReadSite(old).Database != s.Database {
-		if err := s.tryAddresses(); err != nil {
-			return err
-		}
-		text, err := s.blueprint().Text()
-		if err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, text, 0o600); err != nil { // it may hold a password
-			return err
-		}
-	}
-	if s.Sign {
-		if err := s.makeKey(); err != nil {
-			return err
-		}
-	}
-	site, warnings, err := check.Installation(path)
-	for _, warning := range warnings {
-		s.call.Warnf("%s", warning)
-	}
-	s.site = site
-	return err
-}
-
-// tryAddresses finds a free port for 0, and a taken one before anything has started.
-func (s *sandbox) tryAddresses() error {
-	for option, address := range map[string]*string{"smtp": &s.SMTP, "rest": &s.REST, "http": &s.HTTP} {
-		if address != &s.SMTP && *address == "" {
-			continue
-		}
-		trial, err := net.Listen("tcp", *address)
-		if err != nil {
-			return fmt.Errorf("%w; choose another address with --%s", err, option)
-		}
-		defer trial.Close()
-		*address = trial.Addr().String()
-	}
-	return nil
-}
-
-// A program is one that the sandbox runs.
-type program struct {
-	name      string
-	listeners []config.Listener
-}
-
-func (s *sandbox) programs() []program {
-	all := []program{{"pepsi-dispatch", nil}, {"pepsi-ingress", s.site.Ingress.Listeners}}
-	if s.servesREST() {
-		all = append(all, httpProgram("pepsi-rest", s.site.REST.Listen))
-	}
-	if s.servesWeb() {
-		all = append(all, httpProgram("pepsi-web", s.site.Web.Listen))
-	}
-	return all
-}
-
-func httpProgram(name, endpoint string) program {
-	return program{name, []config.Listener{{Socket: config.Socket{Network: "tcp", Address: endpoint}}}}
-}
-
-func (s *sandbox) servesWeb() bool { return s.site.Section("pepsi-web").Exists() }
-
-func (s *sandbox) servesREST() bool { return s.site.REST.Password != "" }
-
-// listening returns once every listener takes connections.
-func (p program) listening(ctx context.Context) error {
-	for _, listener := range p.listeners {
-		for {
-			conn, err := new(net.Dialer).DialContext(ctx, listener.Network, listener.Address)
-			if err == nil {
-				_ = conn.Close()
-				break
-			} else if ctx.Err() != nil {
-				return err
-			}
-			time.Sleep(10 * time.Millisecond)
-		}
-	}
-	return nil
-}
-
 func (s *sandbox) announce(f furnishing) error {
 	table := s.call.Table()
-	table.Row("directory", s.Dir)
+	table.Row("directory", s.dir)
 	table.Row("config", s.site.Path)
 	table.Row("database", s.site.Database)
 	table.Row("log", s.path("pepsi.log"))

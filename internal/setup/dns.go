@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"pepsi/internal/cli"
 	"pepsi/internal/mail/dkim"
@@ -46,7 +45,7 @@ func printRecords(_ context.Context, call *cli.Call, p *stage.Pipeline) error {
 		say(zone.DMARC(domain))
 	}
 	for _, pattern := range p.Ingress.AcceptedDomains {
-		if isMX && strings.Contains(string(pattern), "*") {
+		if isMX && !pattern.IsDomain() {
 			say("\n; Each domain that matches " + string(pattern) + " needs such records too.")
 		}
 	}

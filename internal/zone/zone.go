@@ -29,7 +29,7 @@ func (r Record) String() string {
 func Domains(site *config.Site) []string {
 	domains := slices.Collect(maps.Keys(site.SigningDomains))
 	for _, pattern := range site.Ingress.AcceptedDomains {
-		if !strings.Contains(string(pattern), "*") {
+		if pattern.IsDomain() {
 			domains = append(domains, string(pattern))
 		}
 	}

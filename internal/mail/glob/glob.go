@@ -31,6 +31,9 @@ func Parse(text string) (Pattern, error) {
 	return Pattern(address.CanonicalDomain(text)), nil
 }
 
+// IsDomain reports whether the pattern has no star, and so names one domain.
+func (p Pattern) IsDomain() bool { return !strings.Contains(string(p), "*") }
+
 // Match reports whether the pattern covers the whole of a canonical domain.
 func (p Pattern) Match(domain string) bool {
 	head, rest, wild := strings.Cut(string(p), "*")

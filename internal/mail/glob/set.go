@@ -22,7 +22,7 @@ func (p Pattern) Intersect(q Pattern) Set {
 		return Set{p}
 	case p.Match(string(q)):
 		return Set{q}
-	case !strings.Contains(string(p), "*") || !strings.Contains(string(q), "*"):
+	case p.IsDomain() || q.IsDomain():
 		return nil
 	}
 	return intersections{}.of(p, q)
