@@ -11,13 +11,13 @@ import (
 	"pepsi/internal/queue"
 )
 
-// A fate is what a recipient's result means for the queue.
-type fate int
+// A course is what a recipient's result means for the queue.
+type course int
 
 const (
-	retried  fate = iota // first, so that the row keeps those who are still on their way
-	reported             // to the sender, by BOUNCE_STAGE
-	stuck                // failed, with nobody to tell but the operator
+	retried  course = iota // first, so that the row keeps those who are still on their way
+	reported               // to the sender, by BOUNCE_STAGE
+	stuck                  // failed, with nobody to tell but the operator
 	done
 )
 
@@ -40,27 +40,27 @@ func (j *Job) ForAll(result dsn.Result) []dsn.Result {
 // each recipient. A result with no action is a delivery on which another host reports.
 func (j *Job) Report(ctx context.Context, results []dsn.Result) queue.Outcome {
 	stopping := ctx.Err() != nil // then a delay is our doing, and no failure
-	expired := !stopping && !j.Section.IsRouting() && time.Since(j.Created) >= j.Section.Retry.MaxLifetime
+	expired := !stopping && j.Section.Expires() && time.Since(j.Created) >= j.Section.Retry.MaxLifetime
 	params := j.State.DSN()
-	fates := make([]fate, len(results))
+	courses := make([]course, len(results))
 	for i := range results {
 		if r := &results[i]; r.Action == dsn.Delayed && expired {
 			r.Action, r.Status = dsn.Failed, statusExpired
 			j.Log.Warn("gave up: MAX_LIFETIME has passed", "to", j.To[i], "reason", r.Diagnostic)
 		}
-		fates[i] = j.fate(params.For(i), results[i].Action)
+		courses[i] = j.courseFor(params.For(i), results[i].Action)
 	}
-	if len(fates) == 1 && fates[0] == done { // as nearly all mail ends
+	if len(courses) == 1 && courses[0] == done { // as nearly all mail ends
 		return queue.Divide(j.finish(j.Message, done, results))
 	}
 
 	var rows []queue.Message
-	groups := queue.Split(j.Message, func(i int) fate { return fates[i] })
-	slices.SortFunc(groups, func(a, b queue.Group[fate]) int { return int(a.Key - b.Key) })
+	groups := queue.Split(j.Message, func(i int) course { return courses[i] })
+	slices.SortFunc(groups, func(a, b queue.Group[course]) int { return int(a.Key - b.Key) })
 	for _, group := range groups {
 		var own []dsn.Result
-		for i, f := range fates {
-			if f == group.Key {
+		for i, c := range courses {
+			if c == group.Key {
 				own = append(own, results[i])
 			}
 		}
@@ -81,26 +81,26 @@ func (j *Job) Report(ctx context.Context, results []dsn.Result) queue.Outcome {
 }
 
 // finish words last results for the delivery record.
-func (j *Job) finish(m queue.Message, f fate, results []dsn.Result) queue.Message {
-	ends := make([]queue.Fate, len(results))
+func (j *Job) finish(m queue.Message, c course, results []dsn.Result) queue.Message {
+	fates := make([]queue.Fate, len(results))
 	for i, r := range results {
-		end := queue.Fate{Host: r.RemoteMTA, Detail: r.Diagnostic}
+		fate := queue.Fate{Host: r.RemoteMTA, Detail: r.Diagnostic}
 		if r.Status == statusExpired {
-			end.Detail = "MAX_LIFETIME has passed: " + end.Detail
+			fate.Detail = "MAX_LIFETIME has passed: " + fate.Detail
 		}
 		switch {
 		case r.Action != dsn.Failed:
-			end.Result, end.Detail = queue.Delivered, cmp.Or(end.Detail, j.Section.Exit)
-		case f == reported:
-			end.Result = queue.Bounced
+			fate.Result, fate.Detail = queue.Delivered, cmp.Or(fate.Detail, j.Section.Exit)
+		case c == reported:
+			fate.Result = queue.Bounced
 		case j.From == "":
-			end.Result, end.Detail = queue.Dropped, "there is no sender to tell: "+end.Detail
+			fate.Result, fate.Detail = queue.Dropped, "there is no sender to tell: "+fate.Detail
 		default:
-			end.Result, end.Detail = queue.Dropped, NoReportWanted+end.Detail
+			fate.Result, fate.Detail = queue.Dropped, NoReportWanted+fate.Detail
 		}
-		ends[i] = end
+		fates[i] = fate
 	}
-	return m.FinishEach(ends)
+	return m.FinishEach(fates)
 }
 
 // diagnostics joins those that differ from the one before.
@@ -112,7 +112,7 @@ func diagnostics(results []dsn.Result) string {
 	return strings.Join(slices.Compact(texts), "; ")
 }
 
-func (j *Job) fate(asked dsn.Recipient, action dsn.Action) fate {
+func (j *Job) courseFor(asked dsn.Recipient, action dsn.Action) course {
 	switch {
 	case action == dsn.Delayed:
 		return retried

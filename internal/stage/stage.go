@@ -18,8 +18,8 @@ type Program struct {
 	Name    string
 	Summary string
 	Fusion  Fusion
-	// Routing says that it only chooses a way, so that its rows never expire.
-	Routing bool
+	// NeverExpires exempts its rows from MAX_LIFETIME: no error there is a reason to give up on mail.
+	NeverExpires bool
 	// Strict makes a worker exit 1 if any id met an error.
 	Strict bool
 	// New declares and reads the section's keys. It must not open anything.

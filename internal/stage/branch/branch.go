@@ -20,11 +20,11 @@ import (
 
 // Program is pepsi-stage-if.
 var Program = &stage.Program{
-	Name:    "pepsi-stage-if",
-	Summary: "choose between two stages by the envelope, a header or the state",
-	Fusion:  stage.ByDefault,
-	Routing: true,
-	New:     newBranch,
+	Name:         "pepsi-stage-if",
+	Summary:      "choose between two stages by the envelope, a header or the state",
+	Fusion:       stage.ByDefault,
+	NeverExpires: true,
+	New:          newBranch,
 }
 
 type branch struct {

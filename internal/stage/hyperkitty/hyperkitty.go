@@ -26,11 +26,11 @@ import (
 
 // Program is pepsi-stage-list-hyperkitty.
 var Program = &stage.Program{
-	Name:    liststate.HyperKittyProgram,
-	Summary: "hand a list's posts to HyperKitty",
-	Fusion:  stage.Never,
-	Routing: true, // for its rows that never expire
-	New:     newArchiver,
+	Name:         liststate.HyperKittyProgram,
+	Summary:      "hand a list's posts to HyperKitty",
+	Fusion:       stage.Never,
+	NeverExpires: true,
+	New:          newArchiver,
 }
 
 // An Archiver is one HyperKitty.

@@ -17,11 +17,11 @@ import (
 
 // Program is pepsi-stage-list.
 var Program = &stage.Program{
-	Name:    "pepsi-stage-list",
-	Summary: "sort mail for lists from other mail",
-	Fusion:  stage.ByDefault,
-	Routing: true,
-	New:     newSorter,
+	Name:         "pepsi-stage-list",
+	Summary:      "sort mail for lists from other mail",
+	Fusion:       stage.ByDefault,
+	NeverExpires: true,
+	New:          newSorter,
 }
 
 type sorter struct {

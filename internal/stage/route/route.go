@@ -17,12 +17,12 @@ import (
 
 // Program is pepsi-stage-route.
 var Program = &stage.Program{
-	Name:    "pepsi-stage-route",
-	Summary: "send each recipient to a next stage chosen by its domain",
-	Fusion:  stage.Never,
-	Routing: true,
-	Strict:  true,
-	New:     newTable,
+	Name:         "pepsi-stage-route",
+	Summary:      "send each recipient to a next stage chosen by its domain",
+	Fusion:       stage.Never,
+	NeverExpires: true,
+	Strict:       true,
+	New:          newTable,
 }
 
 // A Table is one section's rules.
