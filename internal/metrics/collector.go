@@ -109,7 +109,7 @@ func (c *collector) Collect(out chan<- prometheus.Metric) {
 
 	counts := queue.Counts{}
 	maps.Copy(counts, c.zeros)
-	maps.Copy(counts, s.Counts) // only a stage that has had a section has any
+	maps.Copy(counts, s.Counts) // their labels need no bound: only a configured stage is ever counted
 	for key, count := range counts {
 		if desc := counters[key.Name]; desc != nil {
 			out <- prometheus.MustNewConstMetric(desc, prometheus.CounterValue, float64(count), key.Stage, key.Label)

@@ -73,8 +73,8 @@ func (m Message) Fail(reason string) Message {
 	return m
 }
 
-// Finish takes the message out of the queue, and into the delivery record. On
-// a sibling it only makes the entry.
+// Finish takes the message out of the queue, and into the delivery record.
+// Among an outcome's Others, it makes an entry there and no row.
 func (m Message) Finish(result Result, detail string) Message {
 	return m.FinishEach([]Fate{{Result: result, Detail: detail}})
 }

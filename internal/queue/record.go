@@ -92,7 +92,7 @@ type record struct {
 
 // A heading is what the events in a row share.
 type heading struct {
-	origin                       int64 // keeps two messages that look alike from becoming one
+	origin                       int64 // such as the body's id: it keeps two messages that look alike from becoming one
 	messageID, from, stage, host string
 	result                       Result
 }

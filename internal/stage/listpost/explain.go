@@ -84,13 +84,15 @@ func Explain(ctx context.Context, pipeline *stage.Pipeline, db database.Querier,
 	}
 
 	var before snapshot
-	d, err := p.decide(ctx, submission{db: db, list: l, row: m, fetcher: template.Fetcher{Site: site, Log: slog.New(slog.DiscardHandler)}, body: m.Content.Body.Data, observe: func(handler string, post *posting.Post) {
+	observe := func(handler string, post *posting.Post) {
 		after := takeSnapshot(post)
 		if handler != "" {
 			e.Handlers = append(e.Handlers, Handled{handler, after.since(before)})
 		}
 		before = after
-	}})
+	}
+	fetcher := template.Fetcher{Site: site, Log: slog.New(slog.DiscardHandler)}
+	d, err := p.decide(ctx, submission{db: db, list: l, row: m, body: m.Content.Body.Data, fetcher: fetcher, observe: observe})
 	if err != nil {
 		return e, err
 	}
