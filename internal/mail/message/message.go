@@ -35,25 +35,27 @@ func Normalize(raw []byte) []byte {
 }
 
 func isNormal(raw []byte) bool {
-	paired, _ := ScanLines(raw)
-	return paired && (len(raw) == 0 || raw[len(raw)-1] == '\n')
+	return (len(raw) == 0 || raw[len(raw)-1] == '\n') && hasCleanLines(raw, true)
 }
 
-// ScanLines reports whether text has CR and LF only in pairs and, if so, whether a line begins with a dot.
-func ScanLines(text []byte) (paired, dotted bool) {
+// IsVerbatim reports whether DATA carries a piece of a message as it is (RFC 5321 2.3.8, 4.5.2).
+func IsVerbatim(piece []byte) bool { return hasCleanLines(piece, false) }
+
+// hasCleanLines reports whether text has CR and LF only in pairs and, unless that is allowed, no line that begins with a dot.
+func hasCleanLines(text []byte, allowDots bool) bool {
 	lines := 0
-	for rest := text; len(rest) > 0; lines++ {
-		dotted = dotted || rest[0] == '.'
-		end := bytes.IndexByte(rest, '\n')
-		if end < 0 {
-			break
+	for line := range bytes.Lines(text) {
+		switch n := len(line); {
+		case line[0] == '.' && !allowDots:
+			return false
+		case line[n-1] != '\n': // the last
+		case n == 1 || line[n-2] != '\r':
+			return false
+		default:
+			lines++
 		}
-		if end == 0 || rest[end-1] != '\r' {
-			return false, dotted
-		}
-		rest = rest[end+1:]
 	}
-	return lines == bytes.Count(text, []byte("\r")), dotted
+	return lines == bytes.Count(text, []byte("\r"))
 }
 
 // Has8Bit reports whether any byte has its high bit set. It looks at 32 at a time.

@@ -14,7 +14,7 @@ type stuffer struct{ midLine, afterCR bool }
 func (s *stuffer) next(piece []byte) []byte {
 	before, last := *s, piece[len(piece)-1]
 	*s = stuffer{midLine: last != '\r' && last != '\n', afterCR: last == '\r'}
-	if paired, dotted := message.ScanLines(piece); paired && !dotted {
+	if message.IsVerbatim(piece) {
 		return piece
 	}
 	if before.afterCR && piece[0] == '\n' {
