@@ -13,6 +13,7 @@ import (
 
 // A Process is one as it was at a moment.
 type Process struct {
+	PID  int
 	Name string        // cut to 15 bytes
 	CPU  time.Duration // with that of the children that it has outlived, so a tree's sum loses no worker
 
@@ -40,7 +41,7 @@ func Read(roots ...int) (tree Tree, err error) {
 			return nil, err
 		}
 		ticks := int(stat.UTime+stat.STime) + stat.CUTime + stat.CSTime
-		all[proc.PID] = Process{Name: stat.Comm, CPU: time.Duration(ticks) * tick, proc: proc}
+		all[proc.PID] = Process{PID: proc.PID, Name: stat.Comm, CPU: time.Duration(ticks) * tick, proc: proc}
 		children[stat.PPID] = append(children[stat.PPID], proc.PID)
 	}
 	for next := slices.Clone(roots); len(next) > 0; next = append(next[1:], children[next[0]]...) {
