@@ -85,20 +85,16 @@ func (c Claimant) Claim(ctx context.Context, a Allowance, l *list.List, addr str
 		return 0, nil
 	}
 	args := []any{l.Key, a.Kind, database.Text(address.Canonical(addr)), a.Limit, a.Window}
-	var batch pgx.Batch
-	var query *pgx.QueuedQuery
+	query := peek
 	switch byCalendar := a.Window%Day == 0; {
 	case c.dryRun:
-		query = batch.Queue(peek, args...)
 	case c.token == "":
-		query = batch.Queue(drawAlways, append(args, byCalendar)...)
+		query, args = drawAlways, append(args, byCalendar)
 	default:
-		// The message's own commit comes later in the log, and so makes this one durable too.
-		batch.Queue(`SELECT set_config('synchronous_commit', 'off', true)`)
-		query = batch.Queue(drawOnce, append(args, byCalendar, c.token)...)
+		// It waits for the disk: the message's commit is tried again after a crash, and would not bring the claim back.
+		query, args = drawOnce, append(args, byCalendar, c.token)
 	}
-	query.QueryRow(func(row pgx.Row) error { return row.Scan(&answer) })
-	err = c.db.SendBatch(ctx, &batch).Close()
+	err = c.db.QueryRow(ctx, query, args...).Scan(&answer)
 	return answer, err
 }
 
