@@ -74,6 +74,10 @@ func (q *Queue) Claim(ctx context.Context, dispatcher int64, room map[Lane]int) 
 	return claims, nil
 }
 
+// A dispatcher's claims do not wait for the disk, but what gives a row back does. So a crash undoes
+// at most one claim of a row, and a lease that is given out again is for the same step as before.
+const durably = `SELECT set_config('synchronous_commit', 'on', true)`
+
 // A Return gives back a claimed row that no worker has moved on. The row takes
 // the Attempts, Kills and Suspect of the claim.
 type Return struct {
@@ -100,7 +104,9 @@ func (q *Queue) Return(ctx context.Context, returns []Return) error {
 	for i, r := range returns {
 		rows[i], ids[i] = row{r.ID, r.Lease, r.Fail, interval(r.Delay), cleanReason(r.Reason), r.Attempts, r.Kills, r.Suspect}, r.ID
 	}
-	_, err := q.db.Exec(ctx, `
+	var batch pgx.Batch
+	batch.Queue(durably)
+	batch.Queue(`
 		UPDATE pepsi.workqueue q SET
 			status = CASE WHEN c.fail THEN 'failed' ELSE 'paused' END,
 			due_at = coalesce(now() + c.delay, q.due_at),
@@ -109,5 +115,5 @@ func (q *Queue) Return(ctx context.Context, returns []Return) error {
 		FROM jsonb_to_recordset($1) AS c(id bigint, lease integer, fail boolean, delay interval, reason text, attempts integer, kills integer, suspect boolean)
 		WHERE q.id = ANY ($2) AND q.id = c.id AND q.lease = c.lease
 			AND (`+isRunning+` OR q.status = 'paused' AND q.due_at <= now() AND q.dispatcher_id IS NOT NULL)`, encode(rows), ids)
-	return err
+	return q.db.SendBatch(ctx, &batch).Close()
 }

@@ -48,6 +48,7 @@ func (q *Queue) Resign(ctx context.Context, dispatcher int64) error {
 // ended, or their locks would hold up their rows and their lists for good.
 func (q *Queue) Reclaim(ctx context.Context, dispatcher int64, held []int64) (count int64, err error) {
 	var batch pgx.Batch
+	batch.Queue(durably)
 	batch.Queue(`
 		WITH lapsed AS (DELETE FROM pepsi.dispatcher WHERE alive_until < now() RETURNING id)
 		SELECT (

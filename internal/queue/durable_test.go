@@ -1,0 +1,32 @@
+package queue_test
+
+import (
+	"log/slog"
+	"testing"
+	"time"
+
+	"pepsi/internal/database"
+	"pepsi/internal/queue"
+	"pepsi/internal/testenv/stagetest"
+)
+
+func TestADispatcherWaitsForTheDiskOnlyToGiveARowBack(t *testing.T) {
+	site := stagetest.New(t, "")
+	site.Inject(mail("ann@example.org"))
+	site.Exec(`
+		CREATE TABLE seen (change text);
+		CREATE FUNCTION see() RETURNS trigger LANGUAGE plpgsql AS $$
+			BEGIN INSERT INTO seen VALUES (NEW.status || ' ' || current_setting('synchronous_commit')); RETURN NEW; END $$;
+		CREATE TRIGGER see AFTER UPDATE ON pepsi.workqueue FOR EACH ROW EXECUTE FUNCTION see()`)
+	db := must(database.Open(t.Context(), site.URL, database.Dispatcher, slog.New(slog.DiscardHandler)))
+	defer db.Close()
+	q, room := queue.New(db), map[queue.Lane]int{{Stage: "a"}: 1}
+	must(q.Heartbeat(t.Context(), queue.Dispatcher{ID: 1}, time.Minute))
+
+	must(0, q.Return(t.Context(), []queue.Return{{Claim: must(q.Claim(t.Context(), 1, room))[0]}}))
+	must(q.Claim(t.Context(), 1, room))
+	must(q.Reclaim(t.Context(), 1, nil))
+	if claims, returns := site.Count("seen WHERE change = 'running off'"), site.Count("seen WHERE change = 'paused on'"); claims != 2 || returns != 2 {
+		t.Errorf("of two each, %d claims did not wait, and %d returns did", claims, returns)
+	}
+}
