@@ -21,7 +21,8 @@ func checkDatabase(ctx context.Context, p *stage.Pipeline, r *report) {
 	var version string
 	var unsafe []string
 	err = db.QueryRow(ctx, `SELECT current_setting('server_version'), array(
-		SELECT name FROM pg_settings WHERE name IN ('fsync', 'synchronous_commit', 'autovacuum') AND setting = 'off' ORDER BY name)`).Scan(&version, &unsafe)
+		SELECT name || ' is ' || setting FROM pg_settings
+		WHERE name IN ('fsync', 'synchronous_commit', 'autovacuum') AND setting IN ('off', 'local') ORDER BY name)`).Scan(&version, &unsafe)
 	var dispatchers int
 	if err == nil {
 		dispatchers, err = queue.New(db).Dispatchers(ctx)
@@ -32,11 +33,14 @@ func checkDatabase(ctx context.Context, p *stage.Pipeline, r *report) {
 	}
 	r.ok(subject, "PostgreSQL %s, and the schema is up to date", version)
 	for _, setting := range unsafe {
-		harm := "a crash can lose mail"
-		if setting == "autovacuum" {
+		grade, harm := Fault, "a crash can lose mail"
+		switch setting {
+		case "autovacuum is off":
 			harm = "the queue gets ever slower"
+		case "synchronous_commit is local":
+			grade, harm = Warning, "a failover can lose mail"
 		}
-		r.add(Fault, subject, setting+" is off, so "+harm, "set it to on for the server, the database and Pepsi's role")
+		r.add(grade, subject, setting+", so "+harm, "set it to on for the server, the database and Pepsi's role")
 	}
 	if dispatchers == 0 {
 		r.add(Warning, "dispatcher", "none is running, so no mail moves", "start pepsi-dispatch")

@@ -138,6 +138,8 @@ func TestEachFaultIsFoundAloneWithItsFix(t *testing.T) {
 		"no schema": {func(w *world) { w.database = testdb.EmptyURL(w.t) }, "fault database", "pepsi-setup init"},
 		"not durable": {func(w *world) { w.database += "&options=-csynchronous_commit%3Doff" },
 			"fault database: synchronous_commit is off", "set it to on"},
+		"not replicated": {func(w *world) { w.database += "&options=-csynchronous_commit%3Dlocal" },
+			"warning database: synchronous_commit is local", "set it to on"},
 		"milter down": {func(w *world) {
 			w.more = "[pepsi-ingress-milter-spam]\nSOCKET = " + filepath.Join(w.t.TempDir(), "none")
 		},
