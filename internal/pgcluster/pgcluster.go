@@ -58,6 +58,7 @@ func (c *Cluster) Standby(ctx context.Context, dir string) (*Cluster, error) {
 		return nil, err
 	}
 	backup := c.command(ctx, "pg_basebackup", "--dbname", c.URL("postgres"), "--pgdata", standby.data(), "--write-recovery-conf", "--checkpoint=fast", "--no-sync")
+	backup.Cancel = func() error { child.Kill(backup); return nil } // with its child, which would keep the output open
 	if output, err := backup.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("pg_basebackup into %s: %w\n%s", standby.dir, err, output)
 	}

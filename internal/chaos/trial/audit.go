@@ -124,7 +124,7 @@ func (a audit) readLetters(l *ledger) map[int]bool {
 
 // readDatabase returns the numbers of the messages that it has met.
 func (a audit) readDatabase(ctx context.Context, db database.Querier) (map[int]bool, error) {
-	const markIn = `substring(encode(message, 'escape') FROM '` + markPrefix + `\d+-')`
+	const markIn = `coalesce(substring(encode(message, 'escape') FROM '(` + markPrefix + `\d+-)end'), 'a stump')` // which a cut message lacks
 	seen := map[int]bool{}
 	for fact, query := range map[string]string{
 		isArchived: `SELECT ` + markIn + `, 1 FROM pepsi.kept_post WHERE archived`,

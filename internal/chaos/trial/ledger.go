@@ -91,11 +91,15 @@ func (l *ledger) arrive(mail smtpsink.Mail, isAnswered bool) {
 		id = string(match[1])
 	}
 	found, now := mentions(mail.Data), time.Now()
+	whole := mentions([]byte(id))
+	if slices.Contains(talk.readers, mail.To[0]) { // a digest
+		whole = found
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	isCut := false
-	for number := range mentions([]byte(id)) {
-		isCut = !bytes.Contains(mail.Data, []byte(l.messages[number].body()))
+	for number := range whole {
+		isCut = isCut || !bytes.Contains(mail.Data, []byte(l.messages[number].body()))
 	}
 	for _, to := range mail.To {
 		key := addressee{id, to}

@@ -8,10 +8,10 @@ import (
 // Lapse is the cause of repeats at a host that has lost its lease without any fault of the trial's, as on a starved machine.
 const Lapse Kind = "lapse"
 
-// exits are the stages of a host at which mail leaves: the two relays, and list-deliver, to which one is fused.
+// exits are the stages of a trial's host at which mail leaves: the two relays, and list-deliver, to which one is fused.
 const exits = 3
 
-// onTheWire says how many copies a fault can catch between their final dot and their commit, on each host that it touches.
+// onTheWire says how many messages a fault can catch between their final dot and their commit, on each host that it touches.
 var onTheWire = map[Kind]int{
 	KillWorker:     maxUncommitted,
 	KillDispatcher: exits * maxUncommitted, Freeze: exits * maxUncommitted, Lapse: exits * maxUncommitted,
@@ -45,11 +45,16 @@ func (t *trial) explainRepeats(r *Report) error {
 	slices.SortFunc(repeated, func(a, b addressee) int { return last(a).Compare(last(b)) })
 
 	r.Repeats = map[Kind]int{}
+	charged := map[arrival]Kind{} // a message's recipients share their arrival, and its excuse
 	for _, key := range repeated {
 		arrivals := t.ledger.letters[key].arrivals
 		answered := slices.DeleteFunc(slices.Clone(arrivals), func(a arrival) bool { return !a.wasAnswered })
 		r.Repeats[HopLosesReply] += len(arrivals) - max(1, len(answered))
-		for range len(answered) - 1 {
+		for _, repeat := range answered[min(1, len(answered)):] {
+			if kind, isCharged := charged[repeat]; isCharged {
+				r.Repeats[kind]++
+				continue
+			}
 			i := slices.IndexFunc(excuses, func(e *excuse) bool {
 				return e.left > 0 && e.began.Before(last(key)) &&
 					slices.ContainsFunc(answered, func(a arrival) bool { return a.host == e.host && a.began.Before(e.ended) })
@@ -60,6 +65,7 @@ func (t *trial) explainRepeats(r *Report) error {
 			}
 			excuses[i].left--
 			r.Repeats[excuses[i].kind]++
+			charged[repeat] = excuses[i].kind
 		}
 	}
 	return nil

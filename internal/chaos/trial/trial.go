@@ -87,7 +87,7 @@ func Run(ctx context.Context, o Options) (_ *Report, err error) {
 
 // storm runs the load and the faults side by side, each with dice of its own.
 func (t *trial) storm(ctx context.Context) error {
-	actors := []func(context.Context, *rand.Rand) error{t.send, t.send, t.send, t.moderate}
+	actors := []func(context.Context, *rand.Rand) error{t.send, t.send, t.send, t.moderate, t.watch}
 	for _, s := range saboteurs {
 		actors = append(actors, func(ctx context.Context, dice *rand.Rand) error { return t.sabotage(ctx, dice, s) })
 	}
@@ -96,6 +96,18 @@ func (t *trial) storm(ctx context.Context) error {
 		all.Go(func() error { return act(ctx, rand.New(rand.NewPCG(t.Seed, uint64(i)))) })
 	}
 	return all.Wait()
+}
+
+// watch ends a storm in which no mail arrives any more.
+func (t *trial) watch(ctx context.Context, _ *rand.Rand) error {
+	for arrived, at := 0, time.Now(); t.goesOn(ctx, 100*time.Millisecond); {
+		if now := t.ledger.arrivals(); now > arrived {
+			arrived, at = now, time.Now()
+		} else if time.Since(at) > patience {
+			return fmt.Errorf("no mail has arrived for %v", patience)
+		}
+	}
+	return nil
 }
 
 // goesOn waits for a while, and reports whether the storm has still to do its part.
