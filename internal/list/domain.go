@@ -39,7 +39,7 @@ func GetDomain(ctx context.Context, q database.Querier, host string) (Domain, er
 	return domains(`host = $1`, database.Text(address.CanonicalDomain(host))).one(ctx, q, ErrNoDomain)
 }
 
-// CreateDomain is [AddDomain] for any spelling, and for a domain that must be new.
+// CreateDomain makes a domain, in any spelling, one that can have lists, or returns [ErrDomainExists].
 func CreateDomain(ctx context.Context, q database.Querier, host string) (Domain, error) {
 	host, err := config.Domain(host)
 	if err != nil {
@@ -65,7 +65,9 @@ func ChangeDomain(ctx context.Context, tx pgx.Tx, d Domain, change DomainChange)
 		_, badDescription = ParseText(*change.Description)
 	}
 	if change.AliasDomain != nil && *change.AliasDomain != "" {
-		_, badAlias = config.Domain(*change.AliasDomain)
+		var alias string
+		alias, badAlias = config.Domain(*change.AliasDomain)
+		change.AliasDomain = &alias // canonical, as [Resolve] looks it up
 	}
 	if err := errors.Join(RefuseField("description", badDescription), RefuseField("alias_domain", badAlias)); err != nil {
 		return err

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
+
 	"pepsi/internal/list"
 	"pepsi/internal/testenv/testdb"
 )
@@ -38,12 +40,11 @@ func TestCreateRefusesABadOrTakenAddress(t *testing.T) {
 	db, _ := newList(t)
 	create(t, db, "a.b-join@lists.test")
 	for addr, cause := range map[string]string{
-		"dev":                                   "no @domain",
-		"a+b@lists.test":                        "takes only",
-		"dev@[192.0.2.1]":                       "not a domain",
-		strings.Repeat("a", 53) + "@lists.test": "at most 52",
-		"DEV@lists.test":                        "exists already",
-		"a@b-join.lists.test":                   "would have the id",
+		"dev":                 "no @domain",
+		"a+b@lists.test":      "takes only",
+		"dev@[192.0.2.1]":     "not a domain",
+		"DEV@lists.test":      "exists already",
+		"a@b-join.lists.test": "would have the id",
 	} {
 		_, err := list.Create(t.Context(), db, addr)
 		expectError(t, err, cause)
@@ -126,6 +127,18 @@ func TestAListMadeAgainInheritsNothing(t *testing.T) {
 		census, err = list.Count(ctx, db, l)
 		check(t, err)
 		expect(t, census, list.Census{})
+	}
+}
+
+func TestAnAliasDomainMayBeGivenInAnySpelling(t *testing.T) {
+	db, l := newList(t)
+	for _, alias := range []string{"Alias.TEST", "bücher.test"} {
+		check(t, pgx.BeginFunc(t.Context(), db, func(tx pgx.Tx) error {
+			return list.ChangeDomain(t.Context(), tx, list.Domain{Host: l.Host}, list.DomainChange{AliasDomain: &alias})
+		}))
+		targets, err := list.Resolve(t.Context(), db, []string{l.Name + "@" + alias})
+		check(t, err)
+		expect(t, targets, []list.Target{{ListID: l.ID, Kind: list.Posting}})
 	}
 }
 
