@@ -3,11 +3,13 @@ package web
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"pepsi/internal/list"
+	"pepsi/internal/queue"
 	"pepsi/internal/testenv/listtest"
 	"pepsi/internal/testenv/stagetest"
 )
@@ -166,6 +168,19 @@ func TestTheSiteOwnerSeesTheQueueAndRetries(t *testing.T) {
 	s.signIn(root).get("/site/").
 		says("No pepsi-dispatch", "1 at deliver", "it <broke>", "2,000 of 5,000", "deliver pepsi-stage-list-deliver 1 2 failed", "renamed not in the configuration 1").
 		press("retry 2").says("Trying 1 message again", "deliver pepsi-stage-list-deliver 2 1 failed")
+}
+
+func TestAFanOutIsShownBehindManyPostsThatWait(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	post := stagetest.Mail("post", "Subject: x\n\n", ann, dev)
+	_, err := s.Queue.Insert(t.Context(), slices.Repeat([]queue.Message{post}, maxFanouts))
+	if err != nil {
+		t.Fatal(err)
+	}
+	post.State = `{"list": {"id": "dev.lists.test", "total_rcpt": 3, "pending_rcpt": ["x"]}}`
+	s.Inject(post)
+	s.signIn(root).get("/site/").says("2 of 3 copies made")
 }
 
 func TestAStalePageUndoesNothing(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"pepsi/internal/list"
-	"pepsi/internal/list/liststate"
+	"pepsi/internal/list/fanout"
 	"pepsi/internal/list/memberfile"
 	"pepsi/internal/list/notice"
 	"pepsi/internal/mail/message"
@@ -19,18 +19,18 @@ import (
 type sitePage struct {
 	Diagram     diagram
 	Dispatchers int
-	Fanouts     []fanout
+	Fanouts     []fanoutRow
 	Failed      []queue.Entry
 	TotalFailed int
 }
 
-type fanout struct {
+type fanoutRow struct {
 	List, Note  string
 	Made, Total int
 }
 
-// fanoutsAmong the oldest rows of a posting stage are shown. A post that has begun is older than those that wait.
-const fanoutsAmong = 200
+// maxFanouts are shown, the oldest first.
+const maxFanouts = 200
 
 func showSite(v *visit) error {
 	q := queue.New(v.reader)
@@ -45,16 +45,16 @@ func showSite(v *visit) error {
 	if page.Dispatchers, err = q.Dispatchers(v.ctx); err != nil {
 		return err
 	}
-	for _, name := range v.site.Running(liststate.PostingProgram) {
-		err := q.Each(v.ctx, queue.Filter{Stage: name, Limit: fanoutsAmong}, func(row queue.Entry) error {
-			if state, _ := liststate.Read(row.State); state.HasBegun() { // the stage reports a state that it cannot read
-				page.Fanouts = append(page.Fanouts, fanout{state.ID, row.LastError, state.Total - state.Remaining(), state.Total})
-			}
-			return nil
-		})
-		if err != nil {
-			return err
+	begun := fanout.Begun
+	begun.Limit = maxFanouts
+	err = q.Each(v.ctx, begun, func(row queue.Entry) error {
+		if p := fanout.ProgressOf(row); p != nil {
+			page.Fanouts = append(page.Fanouts, fanoutRow{p.List, row.LastError, p.Total - p.Remaining, p.Total})
 		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
 	err = q.Each(v.ctx, queue.Filter{Status: queue.Failed, Limit: perPage}, func(row queue.Entry) error {
 		row.State = ""
