@@ -69,20 +69,17 @@ func readBounces(ctx context.Context, s *session, l *list.List, only string) ([]
 	if err != nil {
 		return nil, err
 	}
+	scores, err := bouncing.Scores(ctx, s.db, members...)
+	if err != nil {
+		return nil, err
+	}
 	standings := map[string]*standing{}
 	for _, m := range members {
-		standings[m.Address] = &standing{DeliveryStatus: m.DeliveryStatus}
+		standings[m.Address] = &standing{scores[m.ID], m.DeliveryStatus}
 	}
-	roster := list.MemberSearch{List: l, Role: list.RoleMember, Address: only}.Find()
-	err = roster.Each(ctx, s.db, list.Page{}, func(m list.Membership) error {
-		if now := standings[m.Address]; now != nil {
-			now.Score = m.BounceScore
-		}
-		return nil
-	})
 	rows := make([]bounceRow, len(events))
 	for i, e := range events {
 		rows[i] = bounceRow{e, standings[e.Address]}
 	}
-	return rows, err
+	return rows, nil
 }

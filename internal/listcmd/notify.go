@@ -30,7 +30,7 @@ func (c rosterChange) apply(ctx context.Context, s *session, l *list.List, addre
 	case *c.role != list.RoleMember:
 		return cli.Misusef("--notify is for members: a list has no notices for %ss", *c.role)
 	}
-	err := s.atDesk(ctx, l, func(_ pgx.Tx, desk subscribe.Desk) error { return desk.Announce(ctx, addresses, who, change) })
+	err := subscribe.AtDesk(ctx, s.db, s.site, l, func(desk subscribe.Desk) error { return desk.Announce(ctx, addresses, who, change) })
 	if err != nil {
 		return unchanged(err)
 	}

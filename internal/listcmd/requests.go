@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/spf13/pflag"
 
 	"pepsi/internal/cli"
@@ -55,7 +54,7 @@ func decideRequests(action list.Action, done string) func(*pflag.FlagSet) cli.Ru
 				return unchanged(err)
 			}
 			var report []string
-			err = s.atDesk(ctx, l, func(_ pgx.Tx, desk subscribe.Desk) error {
+			err = subscribe.AtDesk(ctx, s.db, s.site, l, func(desk subscribe.Desk) error {
 				for _, r := range requests {
 					next, err := desk.Decide(ctx, r.Token, action, reason)
 					if err != nil {
@@ -111,7 +110,7 @@ func invite(flags *pflag.FlagSet) cli.Run {
 		}
 		var skipped []string
 		var invited int
-		err = s.atDesk(ctx, l, func(_ pgx.Tx, desk subscribe.Desk) (err error) {
+		err = subscribe.AtDesk(ctx, s.db, s.site, l, func(desk subscribe.Desk) (err error) {
 			invited, skipped, err = desk.Invite(ctx, people)
 			return err
 		})
@@ -122,16 +121,5 @@ func invite(flags *pflag.FlagSet) cli.Run {
 			s.Warnf("skipped %s", line)
 		}
 		return s.sayf("%d invited, %d skipped", invited, len(skipped))
-	})
-}
-
-// atDesk does work in one transaction, along with the mail that it causes.
-func (s *session) atDesk(ctx context.Context, l *list.List, work func(pgx.Tx, subscribe.Desk) error) error {
-	return pgx.BeginFunc(ctx, s.db, func(tx pgx.Tx) error {
-		desk, err := subscribe.Open(ctx, tx, s.site, l)
-		if err != nil {
-			return err
-		}
-		return work(tx, desk)
 	})
 }

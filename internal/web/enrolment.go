@@ -94,7 +94,7 @@ func invite(v *visit) error {
 	}
 	var invited int
 	var skipped []string
-	err = v.atDesk(v.List, func(_ pgx.Tx, desk subscribe.Desk) (err error) {
+	err = v.atDesk(v.List, func(desk subscribe.Desk) (err error) {
 		invited, skipped, err = desk.Invite(v.ctx, found.People)
 		return err
 	})

@@ -3,8 +3,6 @@ package web
 import (
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"pepsi/internal/list"
 	"pepsi/internal/list/account"
 	"pepsi/internal/list/archive"
@@ -75,7 +73,7 @@ func join(v *visit) error {
 			"Unless " + person.Address + " is on the list already or has just been asked, a message with a link to confirm is on its way to it."})
 	}
 	var request subscribe.Request
-	err := v.atDesk(v.List, func(_ pgx.Tx, desk subscribe.Desk) (err error) {
+	err := v.atDesk(v.List, func(desk subscribe.Desk) (err error) {
 		request, err = desk.Join(v.ctx, person, subscribe.Terms{Verified: true, Confirmed: true, Settings: settings})
 		return about("email", err)
 	})
@@ -118,7 +116,7 @@ func confirm(v *visit) error {
 	if err != nil {
 		return err
 	}
-	err = v.atDesk(v.List, func(_ pgx.Tx, desk subscribe.Desk) (err error) {
+	err = v.atDesk(v.List, func(desk subscribe.Desk) (err error) {
 		r, err = desk.Confirm(v.ctx, r.Token)
 		return err
 	})

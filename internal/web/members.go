@@ -83,7 +83,7 @@ func (v *visit) changeRoll(r roll, addresses []string, who subscribe.Turnover, c
 	if r.Role != list.RoleMember || !v.isTicked("notify") {
 		return v.change(change)
 	}
-	return v.atDesk(v.List, func(_ pgx.Tx, desk subscribe.Desk) error { return desk.Announce(v.ctx, addresses, who, change) })
+	return v.atDesk(v.List, func(desk subscribe.Desk) error { return desk.Announce(v.ctx, addresses, who, change) })
 }
 
 func removeMembers(v *visit) error {
@@ -166,15 +166,15 @@ func showMember(v *visit) error {
 	if err != nil {
 		return err
 	}
-	m, err := list.MemberSearch{List: v.List, Role: page.Role, Address: page.Member.Address}.Get(v.ctx, v.reader)
+	scores, err := bouncing.Scores(v.ctx, v.reader, page.Member)
 	if err != nil {
 		return err
 	}
-	if page.Bounces, err = bouncing.History(v.List, m.Address).All(v.ctx, v.reader); err != nil {
+	if page.Bounces, err = bouncing.History(v.List, page.Member.Address).All(v.ctx, v.reader); err != nil {
 		return err
 	}
 	slices.Reverse(page.Bounces)
-	page.Score = m.BounceScore
+	page.Score = scores[page.Member.ID]
 	return v.render("member", page)
 }
 

@@ -3,8 +3,6 @@ package web
 import (
 	"errors"
 
-	"github.com/jackc/pgx/v5"
-
 	"pepsi/internal/list"
 	"pepsi/internal/list/oneclick"
 	"pepsi/internal/list/subscribe"
@@ -41,7 +39,7 @@ func unsubscribe(v *visit) error {
 
 // leaveList is for someone who has shown that they are the member. It reports whether a moderator has yet to agree.
 func (v *visit) leaveList(l *list.List, m list.Member) (waits bool, err error) {
-	err = v.atDesk(l, func(_ pgx.Tx, desk subscribe.Desk) error {
+	err = v.atDesk(l, func(desk subscribe.Desk) error {
 		request, err := desk.Leave(v.ctx, m.Address, subscribe.Terms{Confirmed: true})
 		waits = request.Owner != ""
 		return err

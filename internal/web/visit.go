@@ -116,17 +116,11 @@ func (v *visit) submit() error {
 	return v.route.show(v)
 }
 
-// change is the only way to write.
+// change does work in one transaction, on a connection that can write.
 func (v *visit) change(work func(pgx.Tx) error) error { return pgx.BeginFunc(v.ctx, v.writer, work) }
 
-func (v *visit) atDesk(l *list.List, work func(pgx.Tx, subscribe.Desk) error) error {
-	return v.change(func(tx pgx.Tx) error {
-		desk, err := subscribe.Open(v.ctx, tx, v.site, l)
-		if err != nil {
-			return err
-		}
-		return work(tx, desk)
-	})
+func (v *visit) atDesk(l *list.List, work func(subscribe.Desk) error) error {
+	return subscribe.AtDesk(v.ctx, v.writer, v.site, l, work)
 }
 
 // ask is for a form that has mail sent to an address which may be anyone's.

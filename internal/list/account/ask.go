@@ -107,11 +107,8 @@ func (a Asker) ToJoin(ctx context.Context, l *list.List, person message.Mailbox,
 	if err = cmp.Or(err, list.CheckName(person.Name), a.admit(ctx, person.Address)); err != nil {
 		return err
 	}
-	err = pgx.BeginFunc(ctx, a.Tx, func(tx pgx.Tx) error { // a refusal leaves the attempt counted
-		desk, err := subscribe.Open(ctx, tx, a.Site, l)
-		if err == nil {
-			_, err = desk.Join(ctx, person, subscribe.Terms{Hearsay: true, Settings: settings})
-		}
+	err = subscribe.AtDesk(ctx, a.Tx, a.Site, l, func(desk subscribe.Desk) error { // a refusal leaves the attempt counted
+		_, err := desk.Join(ctx, person, subscribe.Terms{Hearsay: true, Settings: settings})
 		return err
 	})
 	if list.IsRefusal(err) {

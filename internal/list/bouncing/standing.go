@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"pepsi/internal/database"
 	"pepsi/internal/list"
 )
 
@@ -41,6 +42,20 @@ func (d Desk) save(ctx context.Context, s *standing) error {
 			preferences = CASE WHEN $6 THEN preferences || '{"delivery_status": "by_bounces"}' ELSE preferences END
 		WHERE id = $1`, s.ID, s.score, s.warnings, s.lastBounce, s.lastWarning, s.DeliveryStatus == list.ByBounces)
 	return err
+}
+
+// Scores returns those of some members, by id.
+func Scores(ctx context.Context, q database.Querier, members ...list.Member) (map[int64]int, error) {
+	ids := make([]int64, len(members))
+	for i, m := range members {
+		ids[i] = m.ID
+	}
+	var id int64
+	var score int
+	scores := map[int64]int{}
+	rows, _ := q.Query(ctx, `SELECT id, bounce_score FROM pepsi.member WHERE id = ANY($1)`, ids)
+	_, err := pgx.ForEachRow(rows, []any{&id, &score}, func() error { scores[id] = score; return nil })
+	return scores, err
 }
 
 const probeLife = `interval '10 days'`

@@ -43,6 +43,22 @@ func Open(ctx context.Context, tx pgx.Tx, site *config.Site, l *list.List) (Desk
 	return NewDesk(tx, site, w), err
 }
 
+// A Beginner is a pool or, for a savepoint, a transaction.
+type Beginner interface {
+	Begin(context.Context) (pgx.Tx, error)
+}
+
+// AtDesk does work in a transaction of its own, along with the mail that it causes.
+func AtDesk(ctx context.Context, db Beginner, site *config.Site, l *list.List, work func(Desk) error) error {
+	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
+		desk, err := Open(ctx, tx, site, l)
+		if err != nil {
+			return err
+		}
+		return work(desk)
+	})
+}
+
 // Join makes someone a member, or starts to. The request has a token only if it waits for someone.
 func (d Desk) Join(ctx context.Context, person message.Mailbox, terms Terms) (Request, error) {
 	if _, err := list.ParseMemberSettings(terms.Settings); err != nil {
