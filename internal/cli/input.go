@@ -4,35 +4,62 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/dustin/go-humanize"
 
 	"pepsi/internal/config"
 )
 
-// ReadInput returns all of standard input, unless it is larger than the limit or the user interrupts.
-func (c *Call) ReadInput(ctx context.Context, limit int64, limitName string) ([]byte, error) {
-	var data []byte
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		data, err = io.ReadAll(io.LimitReader(c.Stdin, limit+1))
-		done <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	case err := <-done:
-		if err != nil {
-			return nil, fmt.Errorf("read standard input: %w", err)
-		} else if int64(len(data)) > limit {
-			return nil, fmt.Errorf("the input is larger than %s, %s", limitName, humanize.Bytes(uint64(limit)))
-		}
-		return data, nil
+// InputName returns what to call a path that [Call.Open] takes.
+func InputName(path string) string {
+	if path == "-" {
+		return "standard input"
 	}
+	return path
 }
 
-// ReadMessage is [Call.ReadInput] for a message that the site would take.
+// Open reads a file or, for "-", standard input, until the user interrupts.
+func (c *Call) Open(ctx context.Context, path string) (io.ReadCloser, error) {
+	source := io.NopCloser(c.Stdin)
+	if path != "-" {
+		var err error
+		if source, err = os.Open(path); err != nil {
+			return nil, err
+		}
+	}
+	// The pipe lets an interrupt end the wait for a terminal, or for a program that has stalled.
+	r, w := io.Pipe()
+	stop := context.AfterFunc(ctx, func() { w.CloseWithError(context.Cause(ctx)) })
+	go func() {
+		defer stop()
+		defer source.Close()
+		_, err := io.Copy(w, source)
+		w.CloseWithError(err)
+	}()
+	return r, nil
+}
+
+// ReadAll returns the whole of what [Call.Open] reads, unless that is more than limit bytes.
+func (c *Call) ReadAll(ctx context.Context, path string, limit int64) ([]byte, error) {
+	return c.readAll(ctx, path, limit, humanize.IBytes(uint64(limit)))
+}
+
+// ReadMessage returns standard input, unless it is a larger message than the site would take.
 func (c *Call) ReadMessage(ctx context.Context, site *config.Site) ([]byte, error) {
-	return c.ReadInput(ctx, site.Ingress.MaxMessageSize, "MAX_MESSAGE_SIZE")
+	limit := site.Ingress.MaxMessageSize
+	return c.readAll(ctx, "-", limit, "MAX_MESSAGE_SIZE, "+humanize.Bytes(uint64(limit)))
+}
+
+func (c *Call) readAll(ctx context.Context, path string, limit int64, limitText string) ([]byte, error) {
+	file, err := c.Open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if int64(len(data)) > limit {
+		return nil, fmt.Errorf("%s is larger than %s", InputName(path), limitText)
+	}
+	return data, err
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/pflag"
 
 	"pepsi/internal/cli"
@@ -16,25 +15,20 @@ type importing struct {
 	*session
 	report transfer.Report
 	dryRun bool
-
-	task string
-	bar  *progressbar.ProgressBar // nil between tasks
 }
 
 // onImport gives an import its --dry-run, its progress and its report.
 func onImport(flags *pflag.FlagSet, run func(context.Context, *importing) error) cli.Run {
 	dryRun := flags.Bool("dry-run", false, "report what would be imported, and change nothing")
 	return onSite(func(ctx context.Context, s *session) error {
-		in := &importing{session: s, dryRun: *dryRun}
+		in, bar := &importing{session: s, dryRun: *dryRun}, s.newProgress()
 		in.report.OnOmission = func(text string) {
-			in.clearProgress()
+			bar.clear()
 			s.Warnf("left out: %s", cli.Printable(text))
 		}
-		if cli.IsTerminal(s.Stderr) {
-			in.report.OnProgress = in.showProgress
-		}
+		in.report.OnProgress = bar.show
 		err := run(ctx, in)
-		if in.clearProgress(); err != nil {
+		if bar.clear(); err != nil {
 			return err
 		}
 		return in.summarize()
@@ -57,22 +51,6 @@ func (in *importing) store(ctx context.Context, source *transfer.Site) error {
 	return tx.Commit(ctx)
 }
 
-func (in *importing) showProgress(task string, done, total int) {
-	if in.bar == nil || task != in.task {
-		in.clearProgress()
-		in.task, in.bar = task, in.progressBar(cli.Printable(task), total)
-	}
-	in.bar.ChangeMax(total)
-	_ = in.bar.Set(done) // a bar that cannot be drawn is no reason to stop
-}
-
-func (in *importing) clearProgress() {
-	if in.bar != nil {
-		_ = in.bar.Clear()
-		in.bar = nil
-	}
-}
-
 func (in *importing) summarize() error {
 	table := in.Table()
 	table.Row("", "ADDED", "CHANGED", "UNCHANGED")
@@ -93,13 +71,13 @@ const maxExport = 1 << 30
 
 func importJSON(flags *pflag.FlagSet) cli.Run {
 	return onImport(flags, func(ctx context.Context, in *importing) error {
-		data, err := in.readAll(ctx, in.Args[0], maxExport)
+		data, err := in.ReadAll(ctx, in.Args[0], maxExport)
 		if err != nil {
 			return err
 		}
 		source, err := transfer.ReadJSON(data)
 		if err != nil {
-			return unchanged(fmt.Errorf("%s: %w", fileName(in.Args[0]), err))
+			return unchanged(fmt.Errorf("%s: %w", cli.InputName(in.Args[0]), err))
 		}
 		return in.store(ctx, source)
 	})

@@ -29,13 +29,13 @@ func importMailman2(flags *pflag.FlagSet) cli.Run {
 		} else if !errors.Is(err, list.ErrNotFound) {
 			return err
 		}
-		data, err := in.readAll(ctx, path, mailman2.MaxSize)
+		data, err := in.ReadAll(ctx, path, mailman2.MaxSize)
 		if err != nil {
 			return err
 		}
 		source, err := mailman2.Read(data, postingAddress, charset, &in.report)
 		if err != nil {
-			return unchanged(fmt.Errorf("%s: %w", fileName(path), err))
+			return unchanged(fmt.Errorf("%s: %w", cli.InputName(path), err))
 		}
 		return in.store(ctx, source)
 	})

@@ -48,7 +48,7 @@ func importMailman3(flags *pflag.FlagSet) cli.Run {
 
 func (s *session) apiPassword(ctx context.Context, path string) (string, error) {
 	if path != "" {
-		text, err := s.readAll(ctx, path, maxPasswordFile)
+		text, err := s.ReadAll(ctx, path, maxPasswordFile)
 		return strings.TrimSpace(strings.TrimPrefix(string(text), "\uFEFF")), err
 	}
 	if password := os.Getenv(passwordVariable); password != "" {

@@ -45,7 +45,7 @@ func importMbox(flags *pflag.FlagSet) cli.Run {
 		if err = job.Run(ctx, in.db, input); err == nil {
 			return nil
 		}
-		err = fmt.Errorf("%s: %w", fileName(path), err)
+		err = fmt.Errorf("%s: %w", cli.InputName(path), err)
 		if tallies := in.report.Tallies; !in.dryRun && len(tallies) > 0 && tallies[0].Added > 0 {
 			return fmt.Errorf("%w\nposts added until then: %d; they stay, and another import will pass over them", err, tallies[0].Added)
 		}
@@ -66,9 +66,9 @@ func (in *importing) checkGzip(ctx context.Context, path string) error {
 	return nil
 }
 
-// openMetered is [session.open] with a report of progress.
+// openMetered is [cli.Call.Open] with a report of progress.
 func (in *importing) openMetered(ctx context.Context, path, task string) (io.ReadCloser, error) {
-	file, err := in.open(ctx, path)
+	file, err := in.Open(ctx, path)
 	if err != nil {
 		return nil, err
 	}
@@ -107,19 +107,15 @@ func (m *meter) Read(p []byte) (int, error) {
 const postsPerStep = 1000
 
 func exportMbox(ctx context.Context, s *session, l *list.List) error {
-	progress := func(int, int) {}
 	if cli.IsTerminal(s.Stdout) {
 		return cli.Misusef("posts could command the terminal; send the output to a file or a pipe")
-	} else if cli.IsTerminal(s.Stderr) {
-		bar := s.progressBar("posts", 1)
-		defer func() { _ = bar.Clear() }() // a bar that cannot be drawn is no reason to stop
-		progress = func(done, total int) {
-			if done%postsPerStep == 0 {
-				bar.ChangeMax(total)
-				_ = bar.Set(done)
-			}
-		}
 	}
+	bar := s.newProgress()
+	defer bar.clear()
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(mboxMemory))
-	return archive.Reader{DB: s.db, List: l}.Export(ctx, archive.Span{}, s.Stdout, progress)
+	return archive.Reader{DB: s.db, List: l}.Export(ctx, archive.Span{}, s.Stdout, func(done, total int) {
+		if done%postsPerStep == 0 {
+			bar.show("posts", done, total)
+		}
+	})
 }

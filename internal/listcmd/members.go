@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/pflag"
 
 	"pepsi/internal/cli"
@@ -99,21 +98,13 @@ const manyMembers = 5000
 type enroller func(context.Context, pgx.Tx, *list.List, list.Enrolment) (list.Tally, error)
 
 func (s *session) enrol(ctx context.Context, tx pgx.Tx, l *list.List, e list.Enrolment, change enroller) (list.Tally, error) {
-	if len(e.People) > manyMembers && cli.IsTerminal(s.Stderr) {
-		bar := s.progressBar("", len(e.People))
-		// A bar that cannot be drawn is no reason to stop.
-		defer func() { _ = bar.Clear() }()
-		e.Progress = func(done, total int) {
-			bar.ChangeMax(total)
-			_ = bar.Set(done)
-		}
+	if len(e.People) > manyMembers {
+		bar := s.newProgress()
+		defer bar.clear()
+		e.Progress = func(done, total int) { bar.show("", done, total) }
+		e.Progress(0, len(e.People))
 	}
 	return change(ctx, tx, l, e)
-}
-
-func (s *session) progressBar(task string, total int) *progressbar.ProgressBar {
-	return progressbar.NewOptions(total, progressbar.OptionSetWriter(s.Stderr), progressbar.OptionSetRenderBlankState(true),
-		progressbar.OptionSetDescription(task), progressbar.OptionShowCount(), progressbar.OptionClearOnFinish())
 }
 
 // maxAbsent bounds the addresses that a warning names.

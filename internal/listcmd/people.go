@@ -27,10 +27,10 @@ func (s *session) people(ctx context.Context, files []string, check func(message
 	for _, path := range files {
 		found, err := s.readFile(ctx, path, check)
 		if err == nil && len(found.People) == 0 {
-			s.Warnf("%s holds no address", fileName(path))
+			s.Warnf("%s holds no address", cli.InputName(path))
 		}
 		if found.NamesUnclear {
-			s.Warnf("%s does not say which column holds names, so some are left out; add a header, such as Name,Town,Email", fileName(path))
+			s.Warnf("%s does not say which column holds names, so some are left out; add a header, such as Name,Town,Email", cli.InputName(path))
 		}
 		people, faults = append(people, found.People...), append(faults, err)
 	}
@@ -56,10 +56,10 @@ func addressesOf(people []message.Mailbox) []string {
 }
 
 func (s *session) readFile(ctx context.Context, path string, check func(message.Mailbox) error) (memberfile.Contents, error) {
-	file, err := s.open(ctx, path)
+	file, err := s.Open(ctx, path)
 	if err != nil {
 		return memberfile.Contents{}, err
 	}
 	defer file.Close()
-	return memberfile.Read(fileName(path), file, check)
+	return memberfile.Read(cli.InputName(path), file, check)
 }

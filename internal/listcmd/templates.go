@@ -107,7 +107,7 @@ const maxTemplateFile = 1 << 20
 
 func setTemplate(flags *pflag.FlagSet) cli.Run {
 	return onWording(flags, func(ctx context.Context, s *session, w wording) error {
-		text, err := s.ReadInput(ctx, maxTemplateFile, "a template may be")
+		text, err := s.ReadAll(ctx, "-", maxTemplateFile)
 		if err == nil {
 			text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
 		}
@@ -124,9 +124,13 @@ func setTemplate(flags *pflag.FlagSet) cli.Run {
 func removeTemplate(flags *pflag.FlagSet) cli.Run {
 	return onWording(flags, func(ctx context.Context, s *session, w wording) error {
 		found, err := template.Remove(ctx, s.db, w.Place, w.name, w.language)
-		if err == nil && !found {
-			return fmt.Errorf("%s has no text of its own for %s in %s language", s.Args[0], w.name, map[bool]string{true: "any", false: "that"}[w.language == ""])
+		if err != nil || found {
+			return err
 		}
-		return err
+		language := "that"
+		if w.language == "" {
+			language = "any"
+		}
+		return fmt.Errorf("%s has no text of its own for %s in %s language", s.Args[0], w.name, language)
 	})
 }
