@@ -5,6 +5,9 @@ import "time"
 // noEffect begins the help of an attribute that is only stored.
 const noEffect = "has no effect, and is kept for Mailman's clients: "
 
+// PasswordAttribute names the setting that is given in clear, and stored and exported as its hash.
+const PasswordAttribute = "moderator_password"
+
 // A Group is the attributes on one subject.
 type Group struct {
 	Title      string
@@ -69,7 +72,7 @@ var Groups = []Group{
 			func(s *Settings) *AddressPatterns { return &s.RejectTheseNonmembers }),
 		setting("discard_these_nonmembers", patterns, nil, "nonmembers whose posts are dropped",
 			func(s *Settings) *AddressPatterns { return &s.DiscardTheseNonmembers }),
-		setting("moderator_password", secret, "", "in an Approved header or line, accepts a post even from a banned sender; blank for none",
+		setting(PasswordAttribute, secret, "", "in an Approved header or line, accepts a post even from a banned sender; blank for none",
 			func(s *Settings) *string { return &s.ModeratorPassword }).concealed(),
 		setting("emergency", boolean, false, "hold every post",
 			func(s *Settings) *bool { return &s.Emergency }),

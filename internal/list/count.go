@@ -1,6 +1,11 @@
 package list
 
-import "fmt"
+import (
+	"context"
+	"fmt"
+
+	"pepsi/internal/database"
+)
 
 // Triggers keep pepsi.roster_count, in which the role member is counted in stretches of a few hundred.
 
@@ -21,4 +26,18 @@ func rosterPage(page Page) string {
 		)
 		SELECT * FROM pepsi.member WHERE list_key = $1 AND role = 'member' AND email >= coalesce((SELECT email FROM start), '')
 		ORDER BY email OFFSET %[1]d - coalesce((SELECT before FROM start), 0) LIMIT nullif(%d, 0)`, page.Offset, page.Limit)
+}
+
+// A Census is how much belongs to a list.
+type Census struct {
+	Members, Owners, Moderators, HeldPosts int
+}
+
+// Count takes a list's census.
+func Count(ctx context.Context, q database.Querier, l *List) (c Census, err error) {
+	err = q.QueryRow(ctx, `
+		SELECT count(*) FILTER (WHERE role = 'member'), count(*) FILTER (WHERE role = 'owner'), count(*) FILTER (WHERE role = 'moderator'),
+			(SELECT count(*) FROM pepsi.held_post WHERE list_key = $1)
+		FROM pepsi.member WHERE list_key = $1`, l.Key).Scan(&c.Members, &c.Owners, &c.Moderators, &c.HeldPosts)
+	return c, err
 }

@@ -149,5 +149,5 @@ func checkMatchPattern(pattern string) error {
 	if err := checkText(pattern, maxText/10); err != nil {
 		return err
 	}
-	return CheckExpression(pattern)
+	return checkExpression(pattern)
 }

@@ -56,8 +56,8 @@ func (p AddressPatterns) MarshalJSON() ([]byte, error) {
 	return json.Marshal(append([]string{}, p...))
 }
 
-// CheckExpression reports why source is not a Python regular expression, if it is not.
-func CheckExpression(source string) error {
+// checkExpression reports why source is not a Python regular expression, if it is not.
+func checkExpression(source string) error {
 	_, err := compile(source)
 	return err
 }
@@ -103,7 +103,7 @@ func compile(source string) (*pyregexp.Regexp, error) {
 
 func checkEntry(entry string) error {
 	if isExpression(entry) {
-		return CheckExpression(entry)
+		return checkExpression(entry)
 	}
 	// "*@example.org" is a valid address, but never the one that was meant.
 	if address.Check(entry) != nil || strings.Contains(entry, "*") {

@@ -55,10 +55,10 @@ func TestSearchLooksEverywhereAndMissesOnAnInvalidExpression(t *testing.T) {
 }
 
 func TestCheckExpressionQuotesTheOwnersText(t *testing.T) {
-	if err := CheckExpression(`\w+`); err != nil {
+	if err := checkExpression(`\w+`); err != nil {
 		t.Error(err)
 	}
-	if err := CheckExpression(`*.example`); err == nil || !strings.Contains(err.Error(), "`*.example`") {
+	if err := checkExpression(`*.example`); err == nil || !strings.Contains(err.Error(), "`*.example`") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -41,6 +41,18 @@ func (l *List) Address(kind Kind) string {
 	return l.Name + "-" + string(kind) + "@" + l.Host
 }
 
+// AddressWith returns the list's address of that kind, with a detail such as a token.
+func (l *List) AddressWith(kind Kind, detail string) string {
+	return l.Name + "-" + string(kind) + "+" + detail + "@" + l.Host
+}
+
+// Detail returns what follows the first "+" in the local part of one of a list's addresses.
+func Detail(addr string) string {
+	local, _ := address.Split(addr)
+	_, detail, _ := strings.Cut(address.Unquote(local), "+")
+	return detail
+}
+
 // A Target is the list that an address belongs to, and what it is for. It is zero for any other address.
 type Target struct {
 	ListID string

@@ -52,7 +52,7 @@ func parseTopic(text string) (t Topic, err error) {
 	err = errors.Join(err, checkText(t.Pattern, maxText), checkText(t.Description, maxText))
 	for alternative := range strings.SplitSeq(t.Pattern, "\n") {
 		if err == nil {
-			err = CheckExpression(alternative)
+			err = checkExpression(alternative)
 		}
 	}
 	if err != nil {

@@ -11,10 +11,8 @@ import (
 	"pepsi/internal/list/template"
 )
 
-const passwordAttribute = "moderator_password"
-
 func attributeValue(l *list.List, a list.Attribute) any {
-	if a.Name == passwordAttribute { // a site that moves takes the hash along
+	if a.Name == list.PasswordAttribute { // a site that moves takes the hash along
 		return orNull(l.ModeratorPassword)
 	}
 	switch value := a.Value(l).(type) {
@@ -82,7 +80,7 @@ func setAttributes(r *request, l *list.List) error {
 			return badRequestf("Unknown attribute: %s", name)
 		case readOnly:
 			return badRequestf("Read-only attribute: %s", name)
-		case name == passwordAttribute && r.form.values.Get(name) == l.ModeratorPassword: // sent back as it was read
+		case name == list.PasswordAttribute && r.form.values.Get(name) == l.ModeratorPassword: // sent back as it was read
 		case r.uriAttributes()[name] != "":
 			source := template.Source{Name: r.uriAttributes()[name], URI: required(r.form, name, text)}
 			if err := setURI(r, template.Place{List: l}, source); err != nil {

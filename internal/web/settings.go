@@ -43,11 +43,11 @@ func (v *visit) settings() (page settingsPage, err error) {
 	return page, nil
 }
 
-const passwordSetting, dropPassword = "moderator_password", "drop_password"
+const dropPassword = "drop_password"
 
 // warnings are for the settings that do more than their names say.
 var warnings = map[string]string{
-	passwordSetting:        "Whoever knows this password can post past the ban list, emergency moderation and every other hold.",
+	list.PasswordAttribute: "Whoever knows this password can post past the ban list, emergency moderation and every other hold.",
 	"autorespond_postings": "With “respond and discard” the list stops working: a post that gets the answer is thrown away, and no member or moderator sees it.",
 }
 
@@ -103,7 +103,7 @@ func saveSettings(v *visit) error {
 	}
 	changes := changesIn(slices.Concat(page.Fields, page.Inert), "")
 	if i := slices.IndexFunc(changes, func(c list.Change) bool { return c.Name == dropPassword }); i >= 0 {
-		changes[i] = list.Change{Name: passwordSetting}
+		changes[i] = list.Change{Name: list.PasswordAttribute}
 	}
 	err = v.change(func(tx pgx.Tx) error { return list.Set(v.ctx, tx, v.List, changes) })
 	return v.done(err, v.Here(), "Saved "+count(len(changes), "change")+".")

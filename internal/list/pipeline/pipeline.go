@@ -12,11 +12,9 @@ import (
 	"pepsi/internal/list"
 	"pepsi/internal/list/decorate"
 	"pepsi/internal/list/link"
-	"pepsi/internal/list/notice"
 	"pepsi/internal/list/posting"
 	"pepsi/internal/list/template"
 	"pepsi/internal/mail/address"
-	"pepsi/internal/mail/message"
 )
 
 type handler struct {
@@ -95,14 +93,6 @@ func toDigest(p *posting.Post) {
 		p.Kept.MIMEReaders, p.Kept.PlainReaders = p.MIMEReaders, p.PlainReaders
 		keep(p)
 	}
-}
-
-// BareSubject returns a kept post's subject without the list's prefix.
-func BareSubject(l *list.List, h *message.Header) string {
-	if strings.TrimSpace(l.SubjectPrefix) == "" {
-		return notice.Subject(h)
-	}
-	return withoutPrefix(notice.Subject(h), l.SubjectPrefix)
 }
 
 // keep takes the one copy that archive and digest share: with its prefix, but still from its author.

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"pepsi/internal/list"
+	"pepsi/internal/list/notice"
 	"pepsi/internal/list/posting"
 	"pepsi/internal/mail/message"
 )
@@ -34,6 +36,14 @@ func subjectPrefix(p *posting.Post) {
 	if prefixed != subject {
 		h.SetText("Subject", prefixed)
 	}
+}
+
+// BareSubject returns a kept post's subject without the list's prefix.
+func BareSubject(l *list.List, h *message.Header) string {
+	if strings.TrimSpace(l.SubjectPrefix) == "" {
+		return notice.Subject(h)
+	}
+	return withoutPrefix(notice.Subject(h), l.SubjectPrefix)
 }
 
 var (

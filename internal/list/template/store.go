@@ -73,8 +73,6 @@ func Store(ctx context.Context, q database.Querier, p Place, name Name, language
 // Remove undoes [Store], and reports whether there was such a text.
 func Remove(ctx context.Context, q database.Querier, p Place, name Name, language string) (bool, error) {
 	listKey, host := p.keys()
-	tag, err := q.Exec(ctx, `
-		DELETE FROM pepsi.template WHERE `+here+` AND name = $3 AND language = $4`,
-		listKey, host, name, language)
+	tag, err := q.Exec(ctx, `DELETE FROM pepsi.template WHERE `+here+` AND name = $3 AND language = $4`, listKey, host, name, language)
 	return tag.RowsAffected() > 0, err
 }

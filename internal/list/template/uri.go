@@ -21,9 +21,6 @@ type Source struct {
 	Password string `json:"password,omitempty"`
 }
 
-// ErrHalfLogin says that a source has a user name and no password, or the reverse.
-var ErrHalfLogin = list.Refusef("give both a user name and a password, or neither")
-
 // maxSource limits each of a source's texts, in bytes.
 const maxSource = 2000
 
@@ -40,7 +37,7 @@ func (s Source) check(p Place) error {
 	case database.Text(all) != all:
 		return errors.New("it holds NUL or is not UTF-8")
 	case (s.Username == "") != (s.Password == ""):
-		return ErrHalfLogin
+		return errors.New("give both a user name and a password, or neither")
 	case err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "":
 	case err == nil && u.Scheme == "file" && strings.HasPrefix(u.Path, "/"):
 	default:
@@ -61,7 +58,7 @@ func Sources(p Place) list.Listing[Source] {
 // SetSource gives a template a source at a place. Nothing is fetched.
 func SetSource(ctx context.Context, q database.Querier, p Place, s Source) error {
 	if err := s.check(p); err != nil {
-		return list.Refusef("%w", &list.Fault{Name: string(s.Name), Err: err})
+		return list.RefuseField(string(s.Name), err)
 	}
 	listKey, host := p.keys()
 	_, err := q.Exec(ctx, `

@@ -85,7 +85,7 @@ func outline(l *list.List) List {
 			settings.Set(a.Name, a.Value(l))
 		}
 	}
-	settings.Set(PasswordSetting, l.ModeratorPassword)
+	settings.Set(list.PasswordAttribute, l.ModeratorPassword)
 	return List{Address: l.PostingAddress(), Settings: settings, Counters: Counters{
 		CreatedAt: l.CreatedAt.UTC(), PostID: int32(l.PostID), NextRequestID: int32(l.NextRequestID), LastPostAt: l.LastPostAt.UTC(),
 		Volume: int32(l.Volume), NextDigestNumber: int32(l.NextDigestNumber), DigestLastSentAt: l.DigestLastSentAt.UTC(),

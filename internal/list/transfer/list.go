@@ -14,9 +14,6 @@ import (
 	"pepsi/internal/mail/address"
 )
 
-// PasswordSetting is the one setting that travels in another form than it is set in.
-const PasswordSetting = "moderator_password"
-
 // list returns a refusal only if the list cannot be made.
 func (in *importer) list(ctx context.Context, source *List) error {
 	l, isNew, err := in.open(ctx, source.Address)
@@ -73,7 +70,7 @@ func (in *importer) setting(l *list.List, name string, value json.RawMessage) {
 	switch {
 	case string(value) == "null":
 		return
-	case name == PasswordSetting:
+	case name == list.PasswordAttribute:
 		if hash := in.hash(l.PostingAddress()+": "+name, change.Value); hash != "" || change.Value == "" {
 			l.ModeratorPassword = hash
 		}
