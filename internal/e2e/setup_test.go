@@ -7,47 +7,16 @@ import (
 	"strings"
 	"testing"
 
+	"pepsi/internal/testenv/listtest"
 	"pepsi/internal/testenv/testdb"
 )
 
-const gateway = `
+var gateway = `
 [pepsi-ingress]
 HOSTNAME = gate.example.org
 ACCEPTED_DOMAINS = example.org
 FIRST_STAGE = list
-
-[stage-list]
-PROGRAM = pepsi-stage-list
-POST_STAGE = post
-COMMAND_STAGE = command
-OWNER_STAGE = owner
-BOUNCE_STAGE = bounces
-NEXT_STAGE = route
-
-[stage-post]
-PROGRAM = pepsi-stage-list-post
-DELIVERY_STAGE = deliver
-BOUNCE_STAGE = bounce
-RESPONSE_STAGE = route
-
-[stage-owner]
-PROGRAM = pepsi-stage-list-owner
-DELIVERY_STAGE = deliver
-BOUNCE_STAGE = bounce
-RESPONSE_STAGE = route
-
-[stage-command]
-PROGRAM = pepsi-stage-list-command
-RESPONSE_STAGE = route
-
-[stage-bounces]
-PROGRAM = pepsi-stage-list-bounce
-RESPONSE_STAGE = route
-
-[stage-deliver]
-PROGRAM = pepsi-stage-list-deliver
-NEXT_STAGE = route
-
+` + listtest.Stages("route", "route") + `
 [stage-route]
 PROGRAM = pepsi-stage-route
 MANAGED_STAGE = exchange
@@ -62,10 +31,6 @@ HOST = exchange.example.org
 
 [stage-internet]
 PROGRAM = pepsi-stage-relay-to-internet
-
-[stage-bounce]
-PROGRAM = pepsi-stage-bounce
-NEXT_STAGE = route
 `
 
 // operator returns a function that runs a command line on a configuration, and checks its exit status and output.
@@ -101,7 +66,7 @@ func TestSettingUpASite(t *testing.T) {
 	run("pepsi-setup explain dev@example.org", 0, "goes on to post", "a copy for each member to deliver")
 	run("pepsi-setup explain dev-owner@example.org", 0, "goes on to owner", "a copy for each owner and moderator to deliver")
 	run("pepsi-setup explain dev-join@example.org", 0, "goes on to command", "any notice to route")
-	run("pepsi-setup explain dev-bounces+ann=example.org@example.org", 0, "goes on to bounces", "any notice to route")
+	run("pepsi-setup explain dev-bounces+ann=example.org@example.org", 0, "goes on to scoring", "any notice to route")
 	run("pepsi-setup explain dev", 2, "not an address")
 }
 
@@ -110,7 +75,7 @@ func TestWhatNeedsNoDatabase(t *testing.T) {
 	nowhere := "postgresql:///pepsi?host=/nonexistent"
 	run := operator(t, nowhere, gateway)
 	run("pepsi-setup check", 0, "ok")
-	run("pepsi-setup graph", 0, "digraph", `"list" -> "bounces" [label="BOUNCE_STAGE", style=solid]`,
+	run("pepsi-setup graph", 0, "digraph", `"list" -> "scoring" [label="BOUNCE_STAGE", style=solid]`,
 		`"post" -> "bounce" [label="BOUNCE_STAGE", style=dashed]`, `"route" -> "exchange" [label="MANAGED_STAGE"`)
 	run("pepsi-setup explain ann@example.org", 0, "warning", "by POST_STAGE:", "by NEXT_STAGE:", "exchange.example.org:25")
 

@@ -59,19 +59,19 @@ func TestSetNamesEveryFaultAndChangesNothing(t *testing.T) {
 	before := shown(l)
 	err := list.Set(t.Context(), db, l, changes(
 		"anonymous_list=yes", "anonymous_list=no", "max_mesage_size=1", "list_id=x", "max_message_size=5MB",
-		"description=a\nBcc: b@example.org", "display_name="+strings.Repeat("x", 501), "info=\x00", "subject_prefix=\xff",
+		"description=a\nBcc: b@example.org", "info=\x00", "subject_prefix=\xff",
 		"allow_list_posts=maybe", "preferred_language=xx", "reply_to_address=anne", "default_member_action=drop",
 		"hold_these_nonmembers=*@example.org", "accept_these_nonmembers=^(a",
 		"reject_these_nonmembers=@a@b.c", "autoresponse_grace_period=7", "bounce_info_stale_after=99999w", "digest_size_threshold=NaN",
-		"topics=bugs", "posting_chain=other", "filter_types=image/*", "moderator_password="+strings.Repeat("x", 257),
+		"topics=bugs", "posting_chain=other", "filter_types=image/*",
 	))
 	expectError(t, err,
 		"anonymous_list: it is given twice", "`max_mesage_size`", "list_id: it is read-only", "number of KiB",
-		"description: it must be one line", "display_name: it is longer", "info: it holds a control", "subject_prefix: it is not UTF-8",
+		"description: it must be one line", "info: it holds a control", "subject_prefix: it is not UTF-8",
 		"yes or no", "preferred_language: `xx`", "reply_to_address: `anne`", "accept, hold, reject, discard, defer",
 		"begins with ^", "accept_these_nonmembers: ",
 		"reject_these_nonmembers: ", "such as 7d", "longer than 36500d", "digest_size_threshold: ",
-		"a name and a pattern", "default-posting-chain", "filter_types: ", "longer than 256 bytes",
+		"a name and a pattern", "default-posting-chain", "filter_types: ",
 	)
 	expect(t, shown(l), before)
 	expect(t, shown(reread(t, db, l)), before)

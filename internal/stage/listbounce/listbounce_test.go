@@ -33,6 +33,7 @@ func expectScore(t *testing.T, s *listtest.Site, addr string, score int, disable
 }
 
 func TestADayScoresOnceAndAScoreGoesStale(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	for _, step := range []struct {
 		wait  time.Duration
@@ -45,6 +46,7 @@ func TestADayScoresOnceAndAScoreGoesStale(t *testing.T) {
 }
 
 func TestTheEnvelopeNamesTheMemberOrElseTheReportDoes(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	for member, detail := range map[string]string{"a=b+c@example.com": "+A=b+c=Example.com", "plain@example.com": ""} {
 		s.List("members", "add", dev, member)
@@ -56,6 +58,7 @@ func TestTheEnvelopeNamesTheMemberOrElseTheReportDoes(t *testing.T) {
 }
 
 func TestRefusalsAndDelaysDoNotCountAndOwnersGetOneSummary(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	s.Set("bounce_score_threshold=1")
 	for range 12 {
@@ -71,6 +74,7 @@ func TestRefusalsAndDelaysDoNotCountAndOwnersGetOneSummary(t *testing.T) {
 }
 
 func TestDisablingWarningsAndRemoval(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	s.Set("bounce_score_threshold=2", "bounce_notify_owner_on_bounce_increment=yes", "bounce_you_are_disabled_warnings=2", "send_goodbye_message=no")
 	s.Send("", verp, dead).Expect(t, olga+": score is now 1")
@@ -94,6 +98,7 @@ func TestDisablingWarningsAndRemoval(t *testing.T) {
 }
 
 func TestEnablingAMemberEndsTheWarnings(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	s.Set("bounce_score_threshold=1", "bounce_notify_owner_on_disable=no")
 	s.Send("", verp, dead).Expect(t, ann)
@@ -105,6 +110,7 @@ func TestEnablingAMemberEndsTheWarnings(t *testing.T) {
 }
 
 func TestNoBounceRemovesAMemberWithinADay(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	s.Set("bounce_score_threshold=1", "bounce_you_are_disabled_warnings=0", "bounce_notify_owner_on_disable=no", "bounce_notify_owner_on_removal=no")
 	s.Send("", verp, dead).Expect(t)
@@ -113,6 +119,7 @@ func TestNoBounceRemovesAMemberWithinADay(t *testing.T) {
 }
 
 func TestOnlyAProbeThatBouncesForTheAddressDisables(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "BOUNCE_PROBES = yes")
 	s.Set("bounce_score_threshold=1", "forward_unrecognized_bounces_to=discard")
 	s.List("create", "ops@lists.test")
@@ -135,6 +142,7 @@ func TestOnlyAProbeThatBouncesForTheAddressDisables(t *testing.T) {
 }
 
 func TestWhatIsNoBounceIsForwardedSoManyTimesADay(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "MAX_ANSWERS_PER_DAY = 2")
 	s.Send("", verp, vacation).Expect(t, olga+": until Monday")
 	s.Set("forward_unrecognized_bounces_to=site_owner")
@@ -144,6 +152,7 @@ func TestWhatIsNoBounceIsForwardedSoManyTimesADay(t *testing.T) {
 }
 
 func TestNoMailStopsTheStage(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "MAX_ANSWERS_PER_DAY = 0")
 	s.Set("forward_unrecognized_bounces_to=discard")
 	for i, text := range []string{
@@ -160,6 +169,7 @@ func TestNoMailStopsTheStage(t *testing.T) {
 }
 
 func TestWhatCountsAgainstNoMemberStillReachesSomebody(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	s.Write(ann, verp, "Delivery problem", "My friend gets: could not be delivered 550 5.1.1 user unknown").Expect(t, olga+": My friend")
 	s.Send("", plain, "From: MAILER-DAEMON@example.net\nSubject: Undeliverable\n\nYour mail could not be delivered: 550 5.1.1 user unknown").Expect(t, olga+": user unknown")

@@ -8,6 +8,7 @@ import (
 )
 
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "MAX_ANSWERS_PER_DAY = 0")
 	for _, c := range []struct{ subject, body, has, lacks string }{
 		{"HELP", "", "confirm TOKEN", "not a command"},
@@ -34,6 +35,7 @@ func TestScripts(t *testing.T) {
 }
 
 func TestCommandsInHTMLAndBrokenMail(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	s.Send(ann, at("request"), "Content-Type: text/html\n\n<style>p{}</style><div>echo&nbsp;one</div><div>echo two</div>").Expect(t, ann+": > echo two")
 	s.Send(ann, at("request"), "Subject: echo \xff\x00\nContent-Type: text/plain; charset=x\n\njoin address=\xfe\x00@x.test").Expect(t, ann+": > echo")
@@ -41,6 +43,7 @@ func TestCommandsInHTMLAndBrokenMail(t *testing.T) {
 }
 
 func TestJoinTakesAnAddressAndAMode(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	const command = "subscribe DIGEST=Plain address=Bob@example.com"
 	mails := s.Write(ann, at("request"), command, command).Expect(t, ann+": asked for above", bob+": confirm")
@@ -51,6 +54,7 @@ func TestJoinTakesAnAddressAndAMode(t *testing.T) {
 }
 
 func TestWho(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	s.List("members", "add", dev, "--delivery-mode", "mime_digests", "--delivery-status", "by_user", "Cy <cy@example.net>")
 	for visibility, allowed := range map[string][]string{"moderators": {olga}, "members": {olga, ann}, "public": {olga, ann, bob}} {
@@ -68,6 +72,7 @@ func TestWho(t *testing.T) {
 }
 
 func TestTheRequestAutoresponderLeavesTheOtherAddressesAlone(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	s.Set("autorespond_requests=respond_and_discard", "autoresponse_request_text=Use the web.")
 	s.Write(bob, at("join"), "", "").Expect(t, bob+": confirm")
@@ -87,6 +92,7 @@ func converse(s *listtest.Site, mails listtest.Mails, replyTo func(listtest.Mail
 }
 
 func TestAListAndAVacationResponderStopTalking(t *testing.T) {
+	t.Parallel()
 	for name, replyTo := range map[string]func(listtest.Mail) string{
 		"From":     func(m listtest.Mail) string { return m.Header.Get("From") },
 		"envelope": func(m listtest.Mail) string { return m.From },
@@ -100,6 +106,7 @@ func TestAListAndAVacationResponderStopTalking(t *testing.T) {
 }
 
 func TestTwoListsDoNotAnswerEachOther(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	s.List("create", "ops@lists.test")
 	for _, l := range []string{dev, "ops@lists.test"} {

@@ -26,6 +26,7 @@ func answer(s *listtest.Site, m listtest.Mail) listtest.Mails {
 }
 
 func TestThePoliciesSayWhoIsAsked(t *testing.T) {
+	t.Parallel()
 	for policy, asked := range map[string][]string{
 		"open": nil, "confirm": {bob}, "moderate": {olga}, "confirm_then_moderate": {bob, olga},
 	} {
@@ -49,6 +50,7 @@ func TestThePoliciesSayWhoIsAsked(t *testing.T) {
 }
 
 func TestAnUnverifiedAddressConfirmsEvenOnAnOpenList(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	s.Set("subscription_policy=open", "send_welcome_message=no")
 	const pitch = "Cheap Watches"
@@ -63,6 +65,7 @@ func TestAnUnverifiedAddressConfirmsEvenOnAnOpenList(t *testing.T) {
 }
 
 func TestATokenWorksOnceOnItsOwnListUntilItExpires(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	s.List("create", "ops@lists.test")
 	first := s.Write(bob, at("join"), "", "")[0]
@@ -78,6 +81,7 @@ func TestATokenWorksOnceOnItsOwnListUntilItExpires(t *testing.T) {
 }
 
 func TestWhoCannotJoinOrLeaveIsToldWhy(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	asked := s.Write(bob, at("join"), "", "")[0]
 	s.List("bans", "add", dev, `^.*@example\.com`)
@@ -88,12 +92,14 @@ func TestWhoCannotJoinOrLeaveIsToldWhy(t *testing.T) {
 }
 
 func TestAMemberLeavesFromAnotherOfTheirAddresses(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	s.List("addresses", "link", ann, bob)
 	answer(s, s.Write(bob, at("leave"), "", "").Expect(t, ann+": confirm")[0]).Expect(t, ann+": no longer")
 }
 
 func TestAnAddressIsAskedToConfirmOnlySoOftenAcrossLists(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "MAX_UNCONFIRMED_REQUESTS = 2")
 	var got listtest.Mails
 	for n := range 4 {
@@ -105,6 +111,7 @@ func TestAnAddressIsAskedToConfirmOnlySoOftenAcrossLists(t *testing.T) {
 }
 
 func TestAutomaticMailConfirmsAndCommandsNothing(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	confirm := s.Write(bob, at("join"), "", "")[0].Header.Get("From")
 	for _, mark := range []string{"Auto-Submitted: auto-replied", "Precedence: bulk", "X-Autoreply: yes", "Subject: Automatic reply: Please confirm"} {
@@ -116,6 +123,7 @@ func TestAutomaticMailConfirmsAndCommandsNothing(t *testing.T) {
 }
 
 func TestAModeratorDecidesByReply(t *testing.T) {
+	t.Parallel()
 	const password = "tulip-lantern-42"
 	s := listtest.New(t, "")
 	s.Set("respond_to_post_requests=no")
@@ -144,6 +152,7 @@ func TestAModeratorDecidesByReply(t *testing.T) {
 }
 
 func TestNoTokenOutlivesAMembership(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	joining, leaving := s.Write(bob, at("join"), "", "")[0], s.Write(ann, at("leave"), "", "")[0]
 	for _, command := range []string{"add", "remove"} {
@@ -155,6 +164,7 @@ func TestNoTokenOutlivesAMembership(t *testing.T) {
 }
 
 func TestNobodyCanHaveManyConfirmationsSentToOthers(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "MAX_UNCONFIRMED_REQUESTS = 2")
 	s.List("create", "ops@lists.test")
 	s.Write(ann, at("request"), "join address=v+1@x.test", "join address=w@x.test\njoin address=y@x.test").Expect(t, ann+": as many other", "v+1@x.test", "w@x.test")
@@ -162,6 +172,7 @@ func TestNobodyCanHaveManyConfirmationsSentToOthers(t *testing.T) {
 }
 
 func TestAListWithALongNameAsksFromItsRequestAddress(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	s.List("create", "department-announcements@lists.test")
 	asked := s.Write(bob, "department-announcements-join@lists.test", "", "").Expect(t, bob+": confirm")[0]

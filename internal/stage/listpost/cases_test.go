@@ -1,19 +1,23 @@
 package listpost_test
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
 
 	"pepsi/internal/list"
 	"pepsi/internal/mail/message"
+	"pepsi/internal/stage/listpost"
 	"pepsi/internal/testenv/stagetest"
 )
 
@@ -41,21 +45,49 @@ type caseMember struct {
 }
 
 func TestCases(t *testing.T) {
+	t.Parallel()
 	shared := stagetest.New(t, stages)
+	work := startWorker(t, shared)
 	for _, c := range loadCases(t) {
 		t.Run(c.Name, func(t *testing.T) {
 			s := site{shared.For(t), t}
 			s.Exec(`DELETE FROM pepsi.list_domain; DELETE FROM pepsi.address; DELETE FROM pepsi.list_user; DELETE FROM pepsi.ban`)
 			s.setUp(c)
+			send := func(from, text string) result {
+				return s.outcomeOf(func() { must(t, work(s.Claim(s.post(from, text)))) })
+			}
 			for _, earlier := range c.Before {
-				s.send(author(earlier), earlier)
+				send(author(earlier), earlier)
 			}
 			from := author(c.Message)
 			if c.EnvelopeFrom != nil {
 				from = *c.EnvelopeFrom
 			}
-			c.Expect.check(t, c.Message, from, s.send(from, c.Message))
+			c.Expect.check(t, c.Message, from, send(from, c.Message))
 		})
+	}
+}
+
+// startWorker returns what hands a line to one posting worker, and waits for the answer.
+// A worker for each case would spend most of its time on new sessions with PostgreSQL.
+func startWorker(t *testing.T, s *stagetest.Site) func(line string) error {
+	stdin, ids := io.Pipe()
+	output, stdout := io.Pipe()
+	var worker sync.WaitGroup
+	worker.Go(func() {
+		stagetest.Worker(listpost.Program).Run(t.Context(), []string{"-c", s.Path, "-L", "error", "worker"}, stdin, stdout, t.Output())
+		stdin.Close()
+		stdout.Close()
+	})
+	t.Cleanup(func() { ids.Close(); worker.Wait() })
+	answers := bufio.NewScanner(output)
+	return func(line string) error {
+		if _, err := io.WriteString(ids, line); err != nil {
+			return err
+		} else if !answers.Scan() || !strings.HasSuffix(answers.Text(), " ok") {
+			return fmt.Errorf("the worker answers %q", answers.Text())
+		}
+		return nil
 	}
 }
 

@@ -5,12 +5,14 @@ import (
 	"testing"
 
 	"pepsi/internal/queue"
+	"pepsi/internal/testenv/listtest"
 	"pepsi/internal/testenv/stagetest"
 )
 
 const footer, header = "list:member:regular:footer", "list:member:regular:header"
 
 func TestDeliveryAddsTheFooterToAMembersCopyAndFailsAnythingElse(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	s.post(ann, hello)
 	s.Step("post")
@@ -23,6 +25,7 @@ func TestDeliveryAddsTheFooterToAMembersCopyAndFailsAnythingElse(t *testing.T) {
 }
 
 func TestAMembersPlaceholders(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	s.list("", "members", "add", dev, `"Bö $listname" <Bo@Example.net>`)
 	s.list("", "members", "set", dev, "bo@example.net", "preferred_language=de")
@@ -40,6 +43,7 @@ func TestAMembersPlaceholders(t *testing.T) {
 }
 
 func TestTheNarrowestTemplateInTheReadersLanguageIsUsed(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	s.set("preferred_language=fr")
 	s.list("", "members", "set", dev, ann, "preferred_language=de")
@@ -63,6 +67,7 @@ func TestTheNarrowestTemplateInTheReadersLanguageIsUsed(t *testing.T) {
 }
 
 func TestWithNoFooterTheBodyIsAsItCame(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	s.list("\n", "templates", "set", dev, footer)
 	const content = "Content-Type: text/plain; charset=iso-8859-1\r\nContent-Transfer-Encoding: base64\r\n"
@@ -73,6 +78,7 @@ func TestWithNoFooterTheBodyIsAsItCame(t *testing.T) {
 }
 
 func TestTheOwnerPipelineSendsAPostPlainToTheAdministrators(t *testing.T) {
+	t.Parallel()
 	s := moderated(t, "")
 	s.set("posting_pipeline=default-owner-pipeline")
 	r := s.send(ann, hello)
@@ -83,6 +89,7 @@ func TestTheOwnerPipelineSendsAPostPlainToTheAdministrators(t *testing.T) {
 }
 
 func TestTheNewsGatewayIsALoggedNoOp(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	s.set("gateway_to_news=yes")
 	contains(t, s.send(ann, hello).log, "level=WARN", "to-usenet")
@@ -90,7 +97,7 @@ func TestTheNewsGatewayIsALoggedNoOp(t *testing.T) {
 
 // circle runs two lists that write to each other until their mail has stopped, and returns the number of rounds.
 func (s site) circle(first func()) (rounds int) {
-	s.Configure(strings.NewReplacer("deliver\nNEXT_STAGE = out", "deliver\nNEXT_STAGE = list", "RESPONSE_STAGE = out", "RESPONSE_STAGE = list").Replace(stages))
+	s.Configure(listtest.Stages("route", "list"))
 	for first(); len(s.Rows("post")) > 0 && rounds < 20; rounds++ {
 		for _, name := range []string{"post", "deliver", "list"} {
 			s.Step(name)
@@ -100,6 +107,7 @@ func (s site) circle(first func()) (rounds int) {
 }
 
 func TestHopsEndACircleOfLists(t *testing.T) {
+	t.Parallel()
 	const ops = "ops@lists.example.org"
 	// As members they pass the post round, and as owners their notices of held posts.
 	for role, action := range map[string]string{"member": "accept", "owner": "hold"} {

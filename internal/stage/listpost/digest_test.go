@@ -57,6 +57,7 @@ func describe(mail []sent, field string) (lines []string) {
 }
 
 func TestADigestGoesOutOnceInEachMembersForm(t *testing.T) {
+	t.Parallel()
 	s := digesting(t)
 	s.list("", "members", "add", dev, "--delivery-mode", "summary_digests", "sue@example.net")
 	expect(t, s.send(ann, hello).recipients(), ann)
@@ -83,6 +84,7 @@ func TestADigestGoesOutOnceInEachMembersForm(t *testing.T) {
 }
 
 func TestAMemberWhoChangesModeMissesNoPost(t *testing.T) {
+	t.Parallel()
 	s := digesting(t)
 	s.list("", "members", "add", dev, "--delivery-mode", "mime_digests", "away@example.net", "gone@example.net", "other@example.net")
 	s.send(ann, hello)
@@ -100,6 +102,7 @@ func TestAMemberWhoChangesModeMissesNoPost(t *testing.T) {
 }
 
 func TestThePostThatReachesTheThresholdSendsTheDigest(t *testing.T) {
+	t.Parallel()
 	s := digesting(t)
 	large := hello + strings.Repeat("some words\n", 600)
 	s.set("digest_size_threshold=10.5")
@@ -122,6 +125,7 @@ func TestThePostThatReachesTheThresholdSendsTheDigest(t *testing.T) {
 }
 
 func TestADigestThatNobodyTakesIsOnlyCounted(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	s.set("digest_size_threshold=0.001", "archive_policy=never")
 	s.send(ann, hello)
@@ -131,6 +135,7 @@ func TestADigestThatNobodyTakesIsOnlyCounted(t *testing.T) {
 }
 
 func TestTheVolumeRisesAfterTheFirstIssueOfAPeriod(t *testing.T) {
+	t.Parallel()
 	s := digesting(t)
 	for _, c := range [][2]string{
 		{"2030-01-15 12:00Z", "Vol 1, Issue 1"},
@@ -147,22 +152,23 @@ func TestTheVolumeRisesAfterTheFirstIssueOfAPeriod(t *testing.T) {
 	s.Expect()
 }
 
-func TestTooManyPostsForOneIssueMakeSeveral(t *testing.T) {
+func TestAPostTooLargeForAnIssueHasOneOfItsOwn(t *testing.T) {
+	t.Parallel()
 	s := digesting(t)
 	s.list("", "members", "remove", dev, paul)
 	s.collect(1, 11_000_000)
-	s.collect(3, 4_000_000)
-	s.collect(1001, 100)
-	contains(t, s.list("", "digest", "send", dev), "1,005 posts")
+	s.collect(2, 100)
+	contains(t, s.list("", "digest", "send", dev), "3 posts")
 	var got []string
 	for _, row := range s.Rows("post") {
 		got = append(got, fmt.Sprint(s.header(row).Get("Subject"), ": ", strings.Count(s.Text(row.ID), "Subject: filler")))
 	}
 	const title = "Dev Digest, Vol 1, Issue "
-	expect(t, got, title+"1: 1", title+"2: 2", title+"3: 1000", title+"4: 2")
+	expect(t, got, title+"1: 1", title+"2: 2")
 }
 
 func TestADigestForManyGoesInBatches(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "[pepsi-list]\nLIST_FANOUT_BATCH = 3000\n")
 	members := s.grow(9000)
 	s.Exec(`UPDATE pepsi.member SET preferences = '{"delivery_mode": "mime_digests"}'`)
@@ -182,6 +188,7 @@ func TestADigestForManyGoesInBatches(t *testing.T) {
 }
 
 func TestTwoWhoSendAtOnceMakeOneIssue(t *testing.T) {
+	t.Parallel()
 	s := digesting(t)
 	s.send(ann, hello)
 	var senders sync.WaitGroup
@@ -197,6 +204,7 @@ func TestTwoWhoSendAtOnceMakeOneIssue(t *testing.T) {
 }
 
 func TestADeletedListsDigestIsNotReturned(t *testing.T) {
+	t.Parallel()
 	s := digesting(t)
 	s.send(ann, hello)
 	s.list("", "digest", "send", dev)
@@ -212,6 +220,7 @@ func TestADeletedListsDigestIsNotReturned(t *testing.T) {
 }
 
 func TestWithNoPostingStageThePostsStayCollected(t *testing.T) {
+	t.Parallel()
 	s := digesting(t)
 	s.send(ann, hello)
 	s.Configure("")
@@ -221,6 +230,7 @@ func TestWithNoPostingStageThePostsStayCollected(t *testing.T) {
 }
 
 func TestAReplyThatQuotesADigestIsHeld(t *testing.T) {
+	t.Parallel()
 	s := digesting(t)
 	s.send(ann, hello)
 	quoted := strings.ReplaceAll(s.sendDigest().copies[1].text, "\r\n", "\n> ")

@@ -13,6 +13,7 @@ import (
 )
 
 func TestExplainShowsEachStepAndWritesNothing(t *testing.T) {
+	t.Parallel()
 	s := moderated(t, "")
 	s.list("", "members", "add", dev, "bob@example.net", "cy@example.net")
 	s.list("", "members", "set", dev, "cy@example.net", "receive_list_copy=no")
@@ -32,6 +33,7 @@ func TestExplainShowsEachStepAndWritesNothing(t *testing.T) {
 }
 
 func TestExplainSeesTheRateWithoutCounting(t *testing.T) {
+	t.Parallel()
 	s := moderated(t, "SENDER_POSTS_PER_HOUR = 1\n")
 	contains(t, s.list(hello, "explain", dev), "Verdict: accept")
 	expect(t, s.send(ann, hello).recipients(), ann)

@@ -25,6 +25,7 @@ func (s site) state() liststate.State {
 }
 
 func TestEachRegularEnabledMemberGetsARowWithItsOwnVERPSender(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	s.list("", "members", "add", dev, "Bob+x=y@Example.com", "digest@example.net", "off@example.net", `"two words"@example.net`)
 	s.list("", "members", "add", dev, "--role", "owner", "owner@example.net")
@@ -51,6 +52,7 @@ func TestEachRegularEnabledMemberGetsARowWithItsOwnVERPSender(t *testing.T) {
 }
 
 func TestAnAuthorMayDoWithoutACopy(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	s.list("", "members", "set", dev, ann, "receive_own_postings=no")
 	s.post(ann, hello)
@@ -60,6 +62,7 @@ func TestAnAuthorMayDoWithoutACopy(t *testing.T) {
 }
 
 func TestAllCopiesShareOneBodyUntilTheyLeave(t *testing.T) {
+	t.Parallel()
 	attachment := strings.Repeat(strings.Repeat("QUJD", 19)+"\n", 2000)
 	for name, text := range map[string]string{
 		"unchanged": "To: " + dev + "\nSubject: large\nContent-Type: application/pdf\nContent-Transfer-Encoding: base64\n\n" + attachment,
@@ -81,6 +84,7 @@ func TestAllCopiesShareOneBodyUntilTheyLeave(t *testing.T) {
 }
 
 func TestTheFanOutGoesInBatchesFromASnapshot(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, smallBatches)
 	members := s.grow(5)
 	id := s.post(ann, hello)
@@ -106,6 +110,7 @@ func TestTheFanOutGoesInBatchesFromASnapshot(t *testing.T) {
 }
 
 func TestABatchHas256RowsAndALongSnapshotWaitsBesideTheRow(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	members := s.grow(10_000)
 	s.post(ann, hello)
@@ -126,6 +131,7 @@ func TestABatchHas256RowsAndALongSnapshotWaitsBesideTheRow(t *testing.T) {
 }
 
 func TestAFailedCommitReplaysThatBatchAndNothingMore(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, smallBatches)
 	members := s.grow(6)
 	id := s.post(ann, hello)
@@ -147,6 +153,7 @@ func TestAFailedCommitReplaysThatBatchAndNothingMore(t *testing.T) {
 }
 
 func TestAtALimitTheBatchIsEmpty(t *testing.T) {
+	t.Parallel()
 	for _, limit := range []string{"MAX_QUEUE_ROWS = 1", "MAX_QUEUE_BYTES = 1", "MIN_FREE_SPACE = 1 EB"} {
 		key, _, _ := strings.Cut(limit, " ")
 		s := newSite(t, limit+"\n")
@@ -173,6 +180,7 @@ func TestAtALimitTheBatchIsEmpty(t *testing.T) {
 }
 
 func TestAQueueThatIsFullOfPostsDrains(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "MAX_QUEUE_ROWS = 2\nMAX_QUEUE_BYTES = 50\nQUEUE_THROTTLE_DELAY = 2 h\n")
 	first, second := s.post(ann, hello), s.post(ann, hello)
 	s.post(ann, hello)

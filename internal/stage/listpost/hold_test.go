@@ -37,6 +37,7 @@ func (s site) later(interval string) {
 }
 
 func TestAHeldPostIsStoredWholeAndBothSidesAreTold(t *testing.T) {
+	t.Parallel()
 	s := moderated(t, "")
 	r := s.send(stranger, fromStranger)
 	expect(t, addressees(r.notices), mona, olga, stranger)
@@ -57,11 +58,13 @@ func TestAHeldPostIsStoredWholeAndBothSidesAreTold(t *testing.T) {
 }
 
 func TestWithNoOwnerTheSitesIsTold(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "POSTMASTER = root@example.org\n")
 	expect(t, s.send("", plea).told(), "root@example.org")
 }
 
 func TestAReleaseRunsNoRuleAndIsNotCounted(t *testing.T) {
+	t.Parallel()
 	s := moderated(t, "SENDER_POSTS_PER_HOUR = 1\n")
 	s.send(stranger, plea)
 	s.send(stranger, strings.Replace(plea, "please", "the same id", 1))
@@ -84,6 +87,7 @@ func TestAReleaseRunsNoRuleAndIsNotCounted(t *testing.T) {
 }
 
 func TestAModeratorRejectsWithAReasonOrDiscards(t *testing.T) {
+	t.Parallel()
 	s := moderated(t, "")
 	s.send(stranger, plea)
 	s.send("", plea)
@@ -101,6 +105,7 @@ func TestAModeratorRejectsWithAReasonOrDiscards(t *testing.T) {
 }
 
 func TestAStrictPolicyAndUrgencySurviveAHold(t *testing.T) {
+	t.Parallel()
 	s := moderated(t, "")
 	s.set("dmarc_mitigate_action=munge_from", "moderator_password="+secret)
 	s.list("", "members", "add", dev, "away@example.net")
@@ -119,6 +124,7 @@ func TestAStrictPolicyAndUrgencySurviveAHold(t *testing.T) {
 }
 
 func TestASenderWhoFailsDMARCIsNotWrittenTo(t *testing.T) {
+	t.Parallel()
 	s := moderated(t, "")
 	s.set("autorespond_postings=respond_and_continue")
 	for action, told := range map[string][]string{"hold": {mona, olga}, "reject": nil} {
@@ -129,6 +135,7 @@ func TestASenderWhoFailsDMARCIsNotWrittenTo(t *testing.T) {
 }
 
 func TestBeyondTheCapTheNewPostIsDiscarded(t *testing.T) {
+	t.Parallel()
 	s := moderated(t, "MAX_HELD_MESSAGES = 2\n")
 	s.send(stranger, plea)
 	s.send(stranger, plea)
@@ -142,6 +149,7 @@ func TestBeyondTheCapTheNewPostIsDiscarded(t *testing.T) {
 }
 
 func TestTheRateWindowOpensAtTheFirstPostAndLastsAnHour(t *testing.T) {
+	t.Parallel()
 	s := moderated(t, "SENDER_POSTS_PER_HOUR = 2\n")
 	s.list("", "members", "add", dev, "bob@example.net")
 	var got []string
@@ -157,6 +165,7 @@ func TestTheRateWindowOpensAtTheFirstPostAndLastsAnHour(t *testing.T) {
 }
 
 func TestASenderGetsOnlySoManyNoticesADay(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "[pepsi-list]\nMAX_ANSWERS_PER_DAY = 1\n")
 	s.set("admin_immed_notify=no")
 	var subjects []string
@@ -170,6 +179,7 @@ func TestASenderGetsOnlySoManyNoticesADay(t *testing.T) {
 }
 
 func TestMembersOfAnotherListMayPost(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	s.list("", "create", "ops@lists.example.org")
 	s.list("", "members", "add", "ops@lists.example.org", stranger)
@@ -178,6 +188,7 @@ func TestMembersOfAnotherListMayPost(t *testing.T) {
 }
 
 func TestAFilteredPostIsPreservedOnlyIfTheSiteAllows(t *testing.T) {
+	t.Parallel()
 	s := moderated(t, "PRESERVE_FILTERED = yes\n")
 	s.set("filter_content=yes", "filter_types=text", "filter_action=preserve")
 	s.post(ann, "Approved: "+secret+"\n"+hello)

@@ -18,6 +18,7 @@ const (
 )
 
 func TestARejectedPostIsReturnedOnlyToAPerson(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	s.list("", "set", dev, "default_nonmember_action=reject")
 	id := s.post(stranger, fromStranger)
@@ -36,6 +37,7 @@ func TestARejectedPostIsReturnedOnlyToAPerson(t *testing.T) {
 }
 
 func TestADiscardedPostIsGone(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	s.post(ann, "List-Post: <mailto:"+dev+">\n"+hello)
 	s.Step("post")
@@ -46,6 +48,7 @@ func TestADiscardedPostIsGone(t *testing.T) {
 }
 
 func TestAPostToADeletedListIsReturnedForEachRecipient(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, smallBatches)
 	s.grow(3)
 	s.post(ann, hello)
@@ -70,6 +73,7 @@ func TestAPostToADeletedListIsReturnedForEachRecipient(t *testing.T) {
 }
 
 func TestAFaultOfTheMessageFailsItAndNoOther(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	s.post(ann, "From: "+ann+"\n"+strings.Repeat("Content-Type: message/rfc822\n\n", message.MaxDepth+2))
 	s.Inject(stagetest.Mail("post", hello, ann, dev))
@@ -82,6 +86,7 @@ func TestAFaultOfTheMessageFailsItAndNoOther(t *testing.T) {
 }
 
 func TestAFaultOfTheHostIsRetriedUntilMaxLifetime(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	id := s.post(ann, hello)
 	s.Exec(`ALTER TABLE pepsi.member RENAME TO away`)
@@ -95,6 +100,7 @@ func TestAFaultOfTheHostIsRetriedUntilMaxLifetime(t *testing.T) {
 }
 
 func TestPostsOnTwoHostsEachGetTheirOwnNumber(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	s.list("", "set", dev, "subject_prefix=[%02d] ")
 	var inputs [2]string
@@ -117,6 +123,7 @@ func TestPostsOnTwoHostsEachGetTheirOwnNumber(t *testing.T) {
 }
 
 func TestSignaturesAreRemovedOnlyOnRequest(t *testing.T) {
+	t.Parallel()
 	for keys, kept := range map[string]bool{"": true, "REMOVE_DKIM_HEADERS = yes\n": false} {
 		s := newSite(t, "")
 		s.Configure(stages + keys)
@@ -131,6 +138,7 @@ func TestSignaturesAreRemovedOnlyOnRequest(t *testing.T) {
 }
 
 func TestTheSorterMakesARowForEachList(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	s.list("", "create", "ops@lists.example.org")
 	const bounces = "dev-bounces+ann=example.net@lists.example.org"

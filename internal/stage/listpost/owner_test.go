@@ -8,6 +8,7 @@ import (
 )
 
 func TestOwnerMailGoesAsItIsToEachEnabledAdministrator(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	s.List("members", "add", listtest.Dev, "--role", "moderator", listtest.Olga, mona, "away@example.org")
 	s.List("members", "set", listtest.Dev, "--role", "moderator", "away@example.org", "delivery_status=by_user")
@@ -23,6 +24,7 @@ func TestOwnerMailGoesAsItIsToEachEnabledAdministrator(t *testing.T) {
 }
 
 func TestTheOwnerAutoresponderHasAGracePeriodOfItsOwn(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	s.Set("autorespond_owner=respond_and_discard", "autoresponse_owner_text=Nobody reads this.", "autorespond_postings=respond_and_continue")
 	s.Write(listtest.Ann, listtest.Dev, "a post", "").Expect(t, listtest.Ann, listtest.Ann)
@@ -31,6 +33,7 @@ func TestTheOwnerAutoresponderHasAGracePeriodOfItsOwn(t *testing.T) {
 }
 
 func TestHeldOwnerMailIsReleasedToTheOwners(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	s.Set("owner_chain=hold", "admin_immed_notify=no", "respond_to_post_requests=no")
 	s.Write(stranger, listtest.At("owner"), "private", "").Expect(t)
@@ -39,6 +42,7 @@ func TestHeldOwnerMailIsReleasedToTheOwners(t *testing.T) {
 }
 
 func TestOwnersWhoAreEachOthersOwnerAddressesDoNotLoop(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	s.List("create", "ops@lists.test")
 	s.List("members", "add", "ops@lists.test", "--role", "owner", listtest.At("owner"))

@@ -37,6 +37,7 @@ func (s site) expectNoSecret() {
 }
 
 func TestNoTerminalKeepsAPassword(t *testing.T) {
+	t.Parallel()
 	html := base64.StdEncoding.EncodeToString([]byte("<p><b>Approved:</b>&nbsp;" + secret + "</p><p>news</p>"))
 	post := "From: " + stranger + "\nTo: " + dev + "\nSubject: news\nX-Approve: " + secret + "\nContent-Type: multipart/alternative; boundary=b\n\n" +
 		"--b\n\nApproved: " + secret + "\nnews\n--b\nContent-Type: text/html\nContent-Transfer-Encoding: base64\n\n" + html + "\n--b--\n"

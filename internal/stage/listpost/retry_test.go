@@ -23,6 +23,7 @@ func (s site) failCommit(id int64) {
 }
 
 func TestARetryIsNotCountedTwice(t *testing.T) {
+	t.Parallel()
 	s := moderated(t, "SENDER_POSTS_PER_HOUR = 2\n")
 	id := s.post(ann, hello)
 	for range 3 {
@@ -38,6 +39,7 @@ func TestARetryIsNotCountedTwice(t *testing.T) {
 }
 
 func TestARetryIsHeldIfItsFirstAttemptWas(t *testing.T) {
+	t.Parallel()
 	s := moderated(t, "SENDER_POSTS_PER_HOUR = 1\n")
 	s.send(ann, hello)
 	s.failCommit(s.post(ann, hello))
@@ -48,6 +50,7 @@ func TestARetryIsHeldIfItsFirstAttemptWas(t *testing.T) {
 }
 
 func TestARetryIsStillAnswered(t *testing.T) {
+	t.Parallel()
 	for action, copies := range map[string]int{"respond_and_continue": 1, "respond_and_discard": 0} {
 		s := newSite(t, "")
 		s.set("autorespond_postings="+action, "autoresponse_postings_text=$display_name has moved.")
@@ -62,11 +65,12 @@ func TestARetryIsStillAnswered(t *testing.T) {
 }
 
 func TestTheGracePeriodIsInCalendarDays(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	s.set("autorespond_postings=respond_and_continue", "autoresponse_grace_period=2d")
 	var answered []string
 	for _, now := range []string{"2030-01-01 23:59Z", "2030-01-02 23:59Z", "2030-01-03 00:01Z", "2030-01-04 12:00Z"} {
-		s.Exec(`CREATE OR REPLACE FUNCTION pepsi.now() RETURNS timestamptz LANGUAGE sql STABLE RETURN timestamptz '` + now + `'`)
+		s.setClock(now)
 		if s.send(ann, hello).notices != nil {
 			answered = append(answered, now)
 		}
@@ -75,6 +79,7 @@ func TestTheGracePeriodIsInCalendarDays(t *testing.T) {
 }
 
 func TestSpamAndAnUnknownActionGetNoAnswer(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	s.set("autorespond_postings=respond_and_discard")
 	s.postWith(`"spam": true`, ann, hello)
@@ -88,6 +93,7 @@ func TestSpamAndAnUnknownActionGetNoAnswer(t *testing.T) {
 }
 
 func TestAFaultOfTheTemplatesOrTheArchiveIsRetried(t *testing.T) {
+	t.Parallel()
 	for _, table := range []string{"template", "kept_post"} {
 		s := newSite(t, "")
 		s.Exec(`ALTER TABLE pepsi.` + table + ` RENAME TO away`)
@@ -99,6 +105,7 @@ func TestAFaultOfTheTemplatesOrTheArchiveIsRetried(t *testing.T) {
 }
 
 func TestASectionThatDoesNotParseKeepsTheWorkerFromStarting(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	s.Configure(stages + "SITE_HEADER_MATCH_CHAIN = hodl\n")
 	if r := s.Work(listpost.Program, s.Claim(s.post(ann, hello))); r.Status != 1 || r.Stdout != "" || !strings.Contains(r.Stderr, "hodl") {

@@ -9,6 +9,7 @@ import (
 	"pepsi/internal/listcmd"
 	"pepsi/internal/mail/message"
 	"pepsi/internal/queue"
+	"pepsi/internal/testenv/listtest"
 	"pepsi/internal/testenv/stagetest"
 	"pepsi/internal/testenv/testdb"
 )
@@ -16,33 +17,12 @@ import (
 func TestMain(m *testing.M) { testdb.Main(m) }
 
 const (
-	dev    = "dev@lists.example.org"
-	ann    = "ann@example.net"
-	stages = `
-[stage-list]
-PROGRAM = pepsi-stage-list
-POST_STAGE = post
-COMMAND_STAGE = command
-OWNER_STAGE = owner
-BOUNCE_STAGE = scoring
-NEXT_STAGE = route
-
-[stage-deliver]
-PROGRAM = pepsi-stage-list-deliver
-NEXT_STAGE = out
-
-[stage-bounce]
-PROGRAM = pepsi-stage-bounce
-NEXT_STAGE = out
-
-[stage-post]
-PROGRAM = pepsi-stage-list-post
-DELIVERY_STAGE = deliver
-BOUNCE_STAGE = bounce
-RESPONSE_STAGE = out
-`
+	dev   = "dev@lists.example.org"
+	ann   = "ann@example.net"
 	hello = "From: " + ann + "\nTo: " + dev + "\nSubject: hello\nMessage-ID: <12345@example.com>\n\nbody\n"
 )
+
+var stages = listtest.Stages("route", "out")
 
 // A site has the list dev, of which ann is a member.
 type site struct {
@@ -104,10 +84,19 @@ func (s site) send(from, text string) result {
 }
 
 // flush takes the posts through to the end, and empties the queue.
-func (s site) flush() (r result) {
+func (s site) flush() result {
+	s.t.Helper()
+	var log string
+	r := s.outcomeOf(func() { log = s.Step("post").Stderr })
+	r.log = log
+	return r
+}
+
+// outcomeOf is [site.flush] for the caller's own way through the posting stage.
+func (s site) outcomeOf(step func()) (r result) {
 	s.t.Helper()
 	before := s.Count("pepsi.held_post")
-	r.log = s.Step("post").Stderr
+	step()
 	take := func(via string) (mail []sent) {
 		if len(s.Rows(via)) > 0 {
 			s.Step(via)

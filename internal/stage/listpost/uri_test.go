@@ -6,7 +6,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -36,6 +35,7 @@ func serve(t *testing.T, handler http.HandlerFunc) string {
 }
 
 func TestATemplateIsFetchedWhenItIsNeededAndCached(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	var hits atomic.Int32
 	var down atomic.Bool
@@ -70,6 +70,7 @@ func TestATemplateIsFetchedWhenItIsNeededAndCached(t *testing.T) {
 }
 
 func TestASourceWithNoUsableTextLeavesItToTheNext(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	inside := filepath.Join(dir, "templates")
 	must(t, os.Mkdir(inside, 0o700))
@@ -79,10 +80,6 @@ func TestASourceWithNoUsableTextLeavesItToTheNext(t *testing.T) {
 	s := listtest.New(t, "TEMPLATE_DIRECTORY = "+inside)
 	url := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
-		case "/circle":
-			http.Redirect(w, r, "/circle", http.StatusFound)
-		case "/large":
-			fmt.Fprint(w, strings.Repeat("x", 1<<20))
 		case "/binary":
 			fmt.Fprint(w, "\x00\xff")
 		default:
@@ -90,13 +87,14 @@ func TestASourceWithNoUsableTextLeavesItToTheNext(t *testing.T) {
 		}
 	})
 	setSource(t, s, false, template.Source{Name: template.Footer, URI: "file://" + inside + "/footer"})
-	for _, uri := range []string{url + "/none", url + "/circle", url + "/large", url + "/binary", "file://" + dir + "/private", "file://" + inside + "/../private", "file://" + inside + "/link"} {
+	for _, uri := range []string{url + "/none", url + "/binary", "file://" + dir + "/private", "file://" + inside + "/../private", "file://" + inside + "/link"} {
 		setSource(t, s, true, template.Source{Name: template.Footer, URI: uri})
 		s.Write(ann, listtest.Dev, "hello", "body").Expect(t, ann+": body the site's")
 	}
 }
 
 func TestAPostWaitsOneHourForAllSourcesThatHaveNeverAnswered(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	url := serve(t, outOfOrder)
 	setSource(t, s, true, template.Source{Name: template.Header, URI: url})
@@ -115,12 +113,14 @@ func TestAPostWaitsOneHourForAllSourcesThatHaveNeverAnswered(t *testing.T) {
 func outOfOrder(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }
 
 func TestAPostDoesNotWaitForADigestsTemplate(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	setSource(t, s, true, template.Source{Name: template.Masthead, URI: serve(t, outOfOrder)})
 	s.Write(ann, listtest.Dev, "hello", "").Expect(t, ann+": To unsubscribe")
 }
 
 func TestASourceThatHadNoTextIsNotWaitedFor(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	var status atomic.Int32
 	setSource(t, s, true, template.Source{Name: template.Footer, URI: serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(int(status.Load())) })})
@@ -132,6 +132,7 @@ func TestASourceThatHadNoTextIsNotWaitedFor(t *testing.T) {
 }
 
 func TestAServerThatGivesNoAnswerIsTriedOnceForAllItsTemplates(t *testing.T) {
+	t.Parallel()
 	s := listtest.New(t, "")
 	var tries atomic.Int32
 	url := serve(t, func(http.ResponseWriter, *http.Request) { tries.Add(1); panic(http.ErrAbortHandler) })

@@ -4,16 +4,13 @@ package listtest
 import (
 	"fmt"
 	"log/slog"
-	"regexp"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"pepsi/internal/config"
 	"pepsi/internal/list/tasks"
 	"pepsi/internal/listcmd"
-	"pepsi/internal/mail/message"
 	"pepsi/internal/queue"
 	"pepsi/internal/testenv/stagetest"
 )
@@ -28,43 +25,47 @@ const (
 // At returns one of the list's other addresses.
 func At(suffix string) string { return "dev-" + suffix + "@lists.test" }
 
-const stages = `
+// Stages returns the sections of the lists' stages. Mail that is for no list goes to the stage
+// others, and all that the lists send to outgoing. Keys that are appended are the posting stage's.
+func Stages(others, outgoing string) string {
+	return fmt.Sprintf(`
 [stage-list]
 PROGRAM = pepsi-stage-list
 POST_STAGE = post
 COMMAND_STAGE = command
 OWNER_STAGE = owner
 BOUNCE_STAGE = scoring
-NEXT_STAGE = out
-
-[stage-post]
-PROGRAM = pepsi-stage-list-post
-DELIVERY_STAGE = deliver
-BOUNCE_STAGE = bounce
-RESPONSE_STAGE = list
+NEXT_STAGE = %[1]s
 
 [stage-owner]
 PROGRAM = pepsi-stage-list-owner
 DELIVERY_STAGE = deliver
 BOUNCE_STAGE = bounce
-RESPONSE_STAGE = list
+RESPONSE_STAGE = %[2]s
 
 [stage-command]
 PROGRAM = pepsi-stage-list-command
-RESPONSE_STAGE = list
+RESPONSE_STAGE = %[2]s
 
 [stage-scoring]
 PROGRAM = pepsi-stage-list-bounce
-RESPONSE_STAGE = list
+RESPONSE_STAGE = %[2]s
 
 [stage-deliver]
 PROGRAM = pepsi-stage-list-deliver
-NEXT_STAGE = list
+NEXT_STAGE = %[2]s
 
 [stage-bounce]
 PROGRAM = pepsi-stage-bounce
-NEXT_STAGE = list
-`
+NEXT_STAGE = %[2]s
+
+[stage-post]
+PROGRAM = pepsi-stage-list-post
+DELIVERY_STAGE = deliver
+BOUNCE_STAGE = bounce
+RESPONSE_STAGE = %[2]s
+`, others, outgoing)
+}
 
 // A Site has the list [Dev].
 type Site struct {
@@ -76,7 +77,8 @@ type Site struct {
 // New returns a site with these keys in [pepsi-list]. It is nine in the morning there.
 func New(t testing.TB, keys string) *Site {
 	t.Helper()
-	s := &Site{stagetest.New(t, "POSTMASTER = root@example.org\n[pepsi-list]\n"+keys+"\n"+stages), time.Date(2030, 1, 7, 9, 0, 0, 0, time.UTC), t}
+	text := "POSTMASTER = root@example.org\n[pepsi-list]\n" + keys + "\n" + Stages("out", "list")
+	s := &Site{stagetest.New(t, text), time.Date(2030, 1, 7, 9, 0, 0, 0, time.UTC), t}
 	s.List("create", Dev)
 	s.List("members", "add", Dev, Ann)
 	s.List("members", "add", Dev, "--role", "owner", Olga)
@@ -165,64 +167,4 @@ func (s *Site) Settle() (left Mails) {
 	}
 	s.Exec(`DELETE FROM pepsi.workqueue`)
 	return left.Sorted()
-}
-
-// A Mail has left the site for one recipient.
-type Mail struct {
-	From, To, Raw string // From is the envelope's
-	Header        *message.Header
-	Text          string // of all its text parts, on one line
-}
-
-// NewMail reads a message.
-func NewMail(from, to, raw string) Mail {
-	m, _ := message.Parse(message.Split([]byte(raw)))
-	var words []string
-	for part := range m.Walk() {
-		if strings.HasPrefix(part.MediaType(), "text/") {
-			text, _ := part.Text()
-			words = append(words, strings.Fields(text)...)
-		}
-	}
-	return Mail{from, to, raw, m.Header, strings.Join(words, " ")}
-}
-
-var token = regexp.MustCompile(`\b[0-9a-f]{40}\b`)
-
-// Token returns the first that the mail has.
-func (m Mail) Token() string { return token.FindString(m.Raw) }
-
-// Mails are what has come of one event.
-type Mails []Mail
-
-// Sorted puts them in the order of their recipients.
-func (mails Mails) Sorted() Mails {
-	slices.SortStableFunc(mails, func(a, b Mail) int { return strings.Compare(a.To, b.To) })
-	return mails
-}
-
-// Expect fails the test unless there is just one mail for each of want, which is
-// its recipient and, after a colon and a space, some words in its subject or text.
-func (mails Mails) Expect(t *testing.T, want ...string) Mails {
-	t.Helper()
-	ok := len(mails) == len(want)
-	var got []string
-	for i, m := range mails {
-		said := m.Header.Text("Subject") + " | " + m.Text
-		if got = append(got, m.To+": "+said); ok {
-			to, words, _ := strings.Cut(want[i], ": ")
-			ok = m.To == to && strings.Contains(said, words)
-		}
-	}
-	if !ok {
-		t.Fatalf("got\n\t%s\nwant\n\t%s", strings.Join(got, "\n\t"), strings.Join(want, "\n\t"))
-	}
-	return mails
-}
-
-// Bounce returns a mail system's report on one recipient.
-func Bounce(recipient, action, status, diagnostic string) string {
-	return "From: MAILER-DAEMON@mx.example.net\nSubject: Undelivered mail\nContent-Type: multipart/report; report-type=delivery-status; boundary=b\n\n" +
-		"--b\n\nYour mail has not arrived.\n--b\nContent-Type: message/delivery-status\n\nReporting-MTA: dns; mx.example.net\n\n" +
-		fmt.Sprintf("Final-Recipient: rfc822; %s\nAction: %s\nStatus: %s\nDiagnostic-Code: smtp; %s\n--b--\n", recipient, action, status, diagnostic)
 }
