@@ -59,7 +59,7 @@ func (d *dispatcher) answered(p *process, line string) {
 
 func (d *dispatcher) retryLater(l *lane, c queue.Claim, reason string) {
 	retry := l.section.Retry
-	r := queue.Return{Claim: c, Reason: reason, Delay: retry.Delay(c.Attempts), Fail: !l.section.IsRouting() && time.Since(c.Created) >= retry.MaxLifetime}
+	r := queue.Return{Claim: c, Reason: reason, Delay: retry.Delay(c.Attempts), Fail: l.section.Expires() && time.Since(c.Created) >= retry.MaxLifetime}
 	r.Attempts++
 	r.Suspect = false
 	d.returns = append(d.returns, r)

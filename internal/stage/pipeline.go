@@ -158,9 +158,6 @@ func (s *Section) ReadBounceStage() string {
 // Expires reports whether MAX_LIFETIME holds for the stage's rows.
 func (s *Section) Expires() bool { return s.Program == nil || !s.Program.NeverExpires }
 
-// IsRouting is the opposite of [Section.Expires].
-func (s *Section) IsRouting() bool { return !s.Expires() }
-
 // Ways returns the links along which a message for a canonical domain may go on from here.
 func (s *Section) Ways(domain string) []Link {
 	if s.Router != nil {

@@ -45,7 +45,7 @@ func (t *task) run(ctx, patience context.Context) error {
 		return stepErr
 	}
 	err = fmt.Errorf("commit: %w", err)
-	if first := t.job(t.loaded, t.own[t.loaded.Stage]); !errors.Is(err, queue.ErrLeaseLost) && !database.IsOutage(err) && !first.Section.IsRouting() {
+	if first := t.job(t.loaded, t.own[t.loaded.Stage]); !errors.Is(err, queue.ErrLeaseLost) && !database.IsOutage(err) && first.Section.Expires() {
 		// If this fails too, the row is still running, and the dispatcher takes it back.
 		_ = t.commit(patience, t.loaded, setBack(ctx, first, err))
 	}
