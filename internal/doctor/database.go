@@ -23,9 +23,9 @@ func checkDatabase(ctx context.Context, p *stage.Pipeline, r *report) {
 	err = db.QueryRow(ctx, `SELECT current_setting('server_version'), array(
 		SELECT name || ' is ' || setting FROM pg_settings
 		WHERE name IN ('fsync', 'synchronous_commit', 'autovacuum') AND setting IN ('off', 'local') ORDER BY name)`).Scan(&version, &unsafe)
-	var dispatchers int
+	var dispatchers []queue.Dispatcher
 	if err == nil {
-		dispatchers, err = queue.New(db).Dispatchers(ctx)
+		dispatchers, err = queue.New(db).LiveDispatchers(ctx)
 	}
 	if err != nil {
 		r.add(Fault, subject, err.Error(), "connect as the role that owns the schema")
@@ -42,7 +42,7 @@ func checkDatabase(ctx context.Context, p *stage.Pipeline, r *report) {
 		}
 		r.add(grade, subject, setting+", so "+harm, "set it to on for the server, the database and Pepsi's role")
 	}
-	if dispatchers == 0 {
+	if len(dispatchers) == 0 {
 		r.add(Warning, "dispatcher", "none is running, so no mail moves", "start pepsi-dispatch")
 	}
 }

@@ -117,7 +117,7 @@ func TestMiltersChangeAMessageInTurn(t *testing.T) {
 	s.equal("message", row.content(), "X-Top: a;\r\n\tb\r\n\tTo: c\r\nX-Old:1\r\nSubject: [SPAM] hello\r\nX-Spam: Yes\r\n\r\nNew.\r\n")
 	s.equal("envelope", fmt.Sprintf("<%s> %s %s", row.From, row.To, row.DSN), `<> [cat@example.org audit@example.org] {"rcpt": [{"notify": ["NEVER"]}, {}]}`)
 	s.equal("state.spam", row.Spam, true)
-	s.equal("traced", s.count(`SELECT count(*) FROM pepsi.trace WHERE recipients = '{"bob@example.org": "at ingress, by the milter first"}'`), 1)
+	s.equal("traced", s.count(`SELECT count(*) FROM pepsi.trace WHERE recipients = '{"bob@example.org": "at ingress, by the milter first, which sent it to others instead"}'`), 1)
 	s.equal("what the second saw", <-saw,
 		"[127.0.0.1] 127.0.0.1 ann@example.com bob@example.org cat@example.org X-Top=a;\n\tb\n\tTo: c X-Old=1 Subject=[SPAM] hello X-Spam=Yes New.\r\n")
 }

@@ -74,9 +74,3 @@ func (q *Queue) LiveDispatchers(ctx context.Context) ([]Dispatcher, error) {
 	rows, _ := q.db.Query(ctx, `SELECT id, host, pid FROM pepsi.dispatcher WHERE alive_until > now() ORDER BY host, pid`)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Dispatcher])
 }
-
-// Dispatchers counts the [Queue.LiveDispatchers].
-func (q *Queue) Dispatchers(ctx context.Context) (int, error) {
-	live, err := q.LiveDispatchers(ctx)
-	return len(live), err
-}

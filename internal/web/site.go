@@ -18,7 +18,7 @@ import (
 
 type sitePage struct {
 	Diagram     diagram
-	Dispatchers int
+	Dispatchers []queue.Dispatcher
 	Fanouts     []fanoutRow
 	Failed      []queue.Entry
 	TotalFailed int
@@ -42,7 +42,7 @@ func showSite(v *visit) error {
 	for _, s := range stats {
 		page.TotalFailed += int(s.Failed)
 	}
-	if page.Dispatchers, err = q.Dispatchers(v.ctx); err != nil {
+	if page.Dispatchers, err = q.LiveDispatchers(v.ctx); err != nil {
 		return err
 	}
 	begun := fanout.Begun
