@@ -45,7 +45,7 @@ func milterSocket(text string) (Socket, error) {
 		address = net.JoinHostPort(strings.Trim(host, "[]"), port)
 	}
 	host, port, _ := net.SplitHostPort(address)
-	if _, err := Port(port); err != nil || host == "" {
+	if _, err := Port(port); err != nil || host == "" || strings.Contains(host, "@") {
 		return Socket{}, expected(text, "a host and a port, such as localhost:11332, or the full path of a socket")
 	}
 	return Socket{"tcp", address}, nil
